@@ -1,0 +1,116 @@
+#include "halobench/grid/layout.hpp"
+
+#include <string>
+#include <utility>
+
+#include "halobench/grid/detail/distribute.hpp"
+#include "halobench/input_error.hpp"
+
+namespace halobench {
+namespace {
+
+void require_sides(const std::string& name, const Index3& sides) {
+  if (std::ranges::min(sides) < 1 || std::ranges::max(sides) > max_cells_per_side) {
+    throw InputError(name + ": " + to_string(sides) + " is impossible; use 1 to " +
+                     std::to_string(max_cells_per_side) + " in each direction");
+  }
+}
+
+int piece_count(int length, int max_length) {
+  return (length - 1) / max_length + 1;
+}
+
+/// The first cell of each piece, then `length`.
+std::vector<int> cut_points(int length, int max_length) {
+  const int pieces = piece_count(length, max_length);
+  int unit = 1;
+  while (length / unit % 2 == 0 && max_length / unit % 2 == 0) unit *= 2;
+  const int units = length / unit;
+  std::vector<int> cuts{0};
+  for (int piece = 0; piece < pieces; ++piece) {
+    cuts.push_back(cuts.back() + unit * (units / pieces + (piece < units % pieces ? 1 : 0)));
+  }
+  return cuts;
+}
+
+void require_inside(const Domain& domain, std::span<const Box> boxes) {
+  const Box cells{{0, 0, 0}, domain.n_cell - Index3{1, 1, 1}};
+  for (std::size_t number = 0; number < boxes.size(); ++number) {
+    const Box& box = boxes[number];
+    if (!box.empty() && intersection(box, cells) == box) continue;
+    throw InputError("boxes: box " + std::to_string(number) + ", " + to_string(box) + ", " +
+                     (box.empty()
+                          ? "is empty; put lo at or below hi"
+                          : "leaves the domain " + to_string(cells) + "; move it or raise n_cell"));
+  }
+}
+
+int floor_divide(int value, int divisor) {
+  return value / divisor - (value % divisor < 0 ? 1 : 0);
+}
+
+}  // namespace
+
+std::vector<Box> split_domain(const Index3& n_cell, const Index3& max_grid_size) {
+  require_sides("n_cell", n_cell);
+  require_sides("max_grid_size", max_grid_size);
+  double count = 1;
+  for (int axis = 0; axis < 3; ++axis) count *= piece_count(n_cell[axis], max_grid_size[axis]);
+  if (count > max_boxes) {
+    throw InputError("max_grid_size: " + to_string(max_grid_size) + " makes more than " +
+                     std::to_string(max_boxes) + " boxes; raise it or lower n_cell");
+  }
+  const auto x = cut_points(n_cell[0], max_grid_size[0]);
+  const auto y = cut_points(n_cell[1], max_grid_size[1]);
+  const auto z = cut_points(n_cell[2], max_grid_size[2]);
+  std::vector<Box> boxes;
+  boxes.reserve(static_cast<std::size_t>(count));
+  for (std::size_t k = 1; k < z.size(); ++k) {
+    for (std::size_t j = 1; j < y.size(); ++j) {
+      for (std::size_t i = 1; i < x.size(); ++i) {
+        boxes.push_back({{x[i - 1], y[j - 1], z[k - 1]}, {x[i] - 1, y[j] - 1, z[k] - 1}});
+      }
+    }
+  }
+  return boxes;
+}
+
+Layout::Layout(const Domain& domain, std::vector<Box> boxes, int ranks)
+    : domain_(domain), boxes_(std::move(boxes)) {
+  require_sides("n_cell", domain_.n_cell);
+  if (ranks < 1) throw InputError("ranks: there are none; use 1 or more");
+  if (boxes_.empty() || boxes_.size() > max_boxes) {
+    throw InputError("boxes: there are " + std::to_string(boxes_.size()) + "; give 1 to " +
+                     std::to_string(max_boxes));
+  }
+  require_inside(domain_, boxes_);
+  tree_ = detail::BoxTree(boxes_);
+  require_disjoint();
+
+  rank_of_ = detail::distribute(boxes_, ranks);
+  boxes_of_.resize(ranks);
+  for (int box = 0; box < std::ssize(boxes_); ++box) boxes_of_[rank_of_[box]].push_back(box);
+}
+
+void Layout::require_disjoint() const {
+  for (int box = 0; box < std::ssize(boxes_); ++box) {
+    tree_.for_each_meeting(boxes_[box], [&](int other) {
+      if (other == box) return;
+      throw InputError("boxes: box " + std::to_string(box) + ", " + to_string(boxes_[box]) +
+                       ", overlaps box " + std::to_string(other) + ", " + to_string(boxes_[other]) +
+                       "; make them disjoint (hi is included, and counts cells)");
+    });
+  }
+}
+
+Box Layout::periods_meeting(const Box& cells) const {
+  Box periods;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!domain_.periodic[axis]) continue;
+    periods.lo[axis] = floor_divide(cells.lo[axis], domain_.n_cell[axis]);
+    periods.hi[axis] = floor_divide(cells.hi[axis], domain_.n_cell[axis]);
+  }
+  return periods;
+}
+
+}  // namespace halobench

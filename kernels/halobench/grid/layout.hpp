@@ -1,0 +1,65 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "halobench/grid/box.hpp"
+#include "halobench/grid/detail/box_tree.hpp"
+
+namespace halobench {
+
+inline constexpr int max_cells_per_side = 1 << 29;
+inline constexpr int max_boxes = 1 << 21;
+
+/// Cells 0 to n_cell - 1 in each direction.
+struct Domain {
+  Index3 n_cell{};
+  Flags3 periodic{true, true, true};
+};
+
+/// Splits the domain as AMReX's `BoxArray::maxSize` does. Boxes are numbered x fastest.
+std::vector<Box> split_domain(const Index3& n_cell, const Index3& max_grid_size);
+
+/// Disjoint boxes of cells in a domain, and the rank that holds each. Holes are allowed.
+/// Every rank builds the same layout; nothing here communicates.
+class Layout {
+ public:
+  /// Deals the boxes to ranks along a Morton curve, balanced by cells. Throws InputError.
+  Layout(const Domain& domain, std::vector<Box> boxes, int ranks);
+
+  [[nodiscard]] const Domain& domain() const { return domain_; }
+  [[nodiscard]] std::span<const Box> boxes() const { return boxes_; }
+  [[nodiscard]] int ranks() const { return static_cast<int>(boxes_of_.size()); }
+  [[nodiscard]] int rank_of(int box) const { return rank_of_[box]; }
+  /// In rising order; may be empty.
+  [[nodiscard]] std::span<const int> boxes_of(int rank) const { return boxes_of_.at(rank); }
+
+  /// Calls `visit(number, shift)` for each box that meets `cells` when moved by `shift`,
+  /// a whole number of periods.
+  template <class Visit>
+  void for_each_image(const Box& cells, Visit visit) const {
+    const Box periods = periods_meeting(cells);
+    const Index3& n = domain_.n_cell;
+    for (int k = periods.lo[2]; k <= periods.hi[2]; ++k) {
+      for (int j = periods.lo[1]; j <= periods.hi[1]; ++j) {
+        for (int i = periods.lo[0]; i <= periods.hi[0]; ++i) {
+          const Index3 shift{i * n[0], j * n[1], k * n[2]};
+          tree_.for_each_meeting({cells.lo - shift, cells.hi - shift},
+                                 [&](int box) { visit(box, shift); });
+        }
+      }
+    }
+  }
+
+ private:
+  [[nodiscard]] Box periods_meeting(const Box& cells) const;
+  void require_disjoint() const;
+
+  Domain domain_;
+  std::vector<Box> boxes_;
+  detail::BoxTree tree_;
+  std::vector<int> rank_of_;
+  std::vector<std::vector<int>> boxes_of_;
+};
+
+}  // namespace halobench

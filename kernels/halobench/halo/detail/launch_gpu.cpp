@@ -1,0 +1,143 @@
+#include "halobench/halo/detail/launch.hpp"
+
+namespace halobench::detail {
+namespace {
+
+/// One column of a region, in `Rows` of its rows.
+template <int Rows>
+struct Column {
+  static constexpr int size = Rows;
+
+  std::uint32_t i;
+  Kokkos::Array<std::uint32_t, Rows> j;
+  Kokkos::Array<std::uint32_t, Rows> k;
+  Kokkos::Array<bool, Rows> real;  // a row past the end repeats the first
+  bool is_narrow;
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double& at(const Block& block, int n) const {
+    return block.origin[i + j[n] * block.row_stride + k[n] * block.plane_stride];
+  }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_real(int n) const { return n == 0 || real[n]; }
+
+  /// Writing part of a line that is not in L2 costs more than reading the line and then writing.
+  KOKKOS_FORCEINLINE_FUNCTION void prepare_to_write(const Block& block) const {
+    if (!is_narrow) return;
+    for (int n = 0; n < Rows; ++n) {
+      [[maybe_unused]] const double fetched = static_cast<const volatile double&>(at(block, n));
+    }
+  }
+};
+
+/// Exact while `value` times the divisor is below 2^31.
+KOKKOS_FORCEINLINE_FUNCTION std::uint32_t divide(std::uint32_t value, std::uint32_t reciprocal) {
+  const std::uint32_t doubled = 2 * value;
+  return static_cast<std::uint32_t>(std::uint64_t{doubled} * reciprocal >> 32);
+}
+
+/// Components cost a fifth more instructions, which small fields would feel.
+template <class Op, bool HasComponents>
+struct WarpKernel {
+  Arrays arrays;
+  const Warp* warps;
+  std::int64_t warps_per_component;
+
+  KOKKOS_FUNCTION void operator()(std::uint64_t thread) const {
+    const auto number = static_cast<std::int64_t>(thread / Warp::size);
+    const int component = HasComponents ? static_cast<int>(number / warps_per_component) : 0;
+    const Warp warp = warps[number - component * warps_per_component];
+
+    const auto position = warp.first_column + static_cast<std::uint32_t>(thread) % Warp::size;
+    const std::uint32_t rows_down = divide(position, warp.width_reciprocal);
+    const std::uint32_t first_row = warp.first_row + rows_down;
+    const std::uint32_t row_step = (warp.rows + Warp::rows_per_thread - 1U) / Warp::rows_per_thread;
+
+    Column<Warp::rows_per_thread> column;
+    column.i = position - rows_down * warp.width;
+    column.is_narrow = warp.is_narrow != 0;
+    for (int n = 0; n < Warp::rows_per_thread; ++n) {
+      const std::uint32_t wanted = first_row + n * row_step;
+      column.real[n] = wanted < warp.rows;
+      const std::uint32_t row = column.is_real(n) ? wanted : first_row;
+      column.k[n] = divide(row, warp.height_reciprocal);
+      column.j[n] = row - column.k[n] * warp.height;
+    }
+
+    std::uint32_t begin = 0;
+    std::uint32_t end = warp.second_operand != 0 ? warp.second_operand : warp.operand_count;
+    if (column.i >= warp.third_column) {
+      column.i -= warp.third_column;
+      begin = warp.third_operand;
+      end = warp.operand_count;
+    } else if (column.i >= warp.second_column) {
+      column.i -= warp.second_column;
+      begin = warp.second_operand;
+      end = warp.third_operand;
+    }
+    if (first_row >= row_step) return;
+    Op::apply(Blocks{arrays, warp.first_operand + begin, end - begin, component}, column);
+  }
+};
+
+template <class Op>
+void launch_warp_kernel(const Launch& launch, const Warp* warps, std::int64_t count) {
+  const Kokkos::RangePolicy<ExecutionSpace, Kokkos::LaunchBounds<256>,
+                            Kokkos::IndexType<std::uint64_t>>
+      threads(launch.space, 0, count * launch.arrays.ncomp * Warp::size);
+  if (launch.arrays.ncomp == 1) {
+    Kokkos::parallel_for(launch.label, threads, WarpKernel<Op, false>{launch.arrays, warps, count});
+  } else {
+    Kokkos::parallel_for(launch.label, threads, WarpKernel<Op, true>{launch.arrays, warps, count});
+  }
+}
+
+using TeamPolicy = Kokkos::TeamPolicy<ExecutionSpace>;
+
+struct TeamKernel {
+  Arrays arrays;
+  TileBatches batches;
+
+  KOKKOS_FUNCTION void operator()(const TeamPolicy::member_type& team) const {
+    const int batch = team.league_rank();
+    for (std::int64_t at = batches.starts[batch]; at < batches.starts[batch + 1]; ++at) {
+      const Tile tile = batches.tiles[at];
+      const auto points = static_cast<std::uint32_t>(tile.width * tile.height * tile.depth);
+      for (int component = 0; component < arrays.ncomp; ++component) {
+        const Blocks blocks{arrays, tile.first_operand, tile.operand_count, component};
+        const Kokkos::Array<Block, 2> pair{blocks[0], blocks[1]};
+        Kokkos::parallel_for(Kokkos::TeamThreadRange(team, points), [&](std::uint32_t point) {
+          const std::uint32_t row = point / tile.width;
+          const std::uint32_t plane = row / tile.height;
+          Add::apply(pair, Column<1>{tile.i + point - row * tile.width,
+                                     {tile.j + row - plane * tile.height},
+                                     {tile.k + plane},
+                                     {true},
+                                     false});
+        });
+      }
+      team.team_barrier();
+    }
+  }
+};
+
+}  // namespace
+
+void launch_warps(const Launch& launch, const Warp* warps, std::int64_t count) {
+  if (launch.operation == Operation::zero) {
+    launch_warp_kernel<Zero>(launch, warps, count);
+  } else if (launch.operation == Operation::copy) {
+    launch_warp_kernel<Copy>(launch, warps, count);
+  } else if (launch.operation == Operation::gather) {
+    launch_warp_kernel<Gather>(launch, warps, count);
+  } else {
+    launch_warp_kernel<AtomicAdd>(launch, warps, count);
+  }
+}
+
+void launch_teams(const Launch& launch, const TileBatches& batches) {
+  constexpr int team_size = on_gpu ? 256 : 1;
+  Kokkos::parallel_for(launch.label,
+                       TeamPolicy(launch.space, static_cast<int>(batches.count), team_size),
+                       TeamKernel{launch.arrays, batches});
+}
+
+}  // namespace halobench::detail

@@ -1,0 +1,69 @@
+#include "halobench/halo/detail/pass.hpp"
+
+#include <utility>
+
+#include "halobench/halo/detail/launch.hpp"
+
+namespace halobench::detail {
+namespace {
+
+constexpr Index3 gpu_tile{64, 64, 64};  // as published
+constexpr Index3 cpu_tile{RegionList::max_side, 32, 32};
+
+TileSchedule schedule_tiles(const Step& step, bool gpu_schedule) {
+  if (gpu_schedule) return schedule_ordered_tiles(step.work, gpu_tile);
+  // Like AMReX, a CPU gives each target to one thread and so needs no atomics.
+  const bool targets_overlap =
+      step.operation == Operation::add || step.operation == Operation::add_in_order;
+  return targets_overlap ? schedule_ordered_tiles(step.work, cpu_tile)
+                         : schedule_independent_tiles(step.work);
+}
+
+template <class... T>
+std::int64_t bytes_in(const DeviceArray<T>&... arrays) {
+  return static_cast<std::int64_t>((... + (arrays.size() * sizeof(T))));
+}
+
+}  // namespace
+
+Pass::Pass(const ExecutionSpace& space, std::string label, Step step, int ncomp, bool gpu_schedule)
+    : label_(std::move(label)),
+      operation_(step.operation),
+      ncomp_(ncomp),
+      gpu_schedule_(gpu_schedule) {
+  if (step.work.regions.empty()) return;
+  if (gpu_schedule && operation_ != Operation::add_in_order) {
+    warps_ = upload(space, label_ + "::warps", schedule_warps(step.work));
+  } else {
+    const TileSchedule schedule = schedule_tiles(step, gpu_schedule);
+    tiles_ = upload(space, label_ + "::tiles", schedule.tiles);
+    batch_starts_ = upload(space, label_ + "::batch_starts", schedule.batch_starts);
+  }
+  operands_ = upload(space, label_ + "::operands", step.work.operands);
+  if (ncomp > 1) {
+    component_strides_ = upload(space, label_ + "::strides", step.work.component_strides);
+  }
+}
+
+void Pass::run(const ExecutionSpace& space, double* field, double* buffer) const {
+  if (!operands_.is_allocated()) return;
+  const Launch launch{space, label_, operation_,
+                      Arrays{field, buffer, operands_.data(), component_strides_.data(), ncomp_}};
+  if (warps_.is_allocated()) {
+    launch_warps(launch, warps_.data(), static_cast<std::int64_t>(warps_.size()));
+    return;
+  }
+  const TileBatches batches{tiles_.data(), batch_starts_.data(),
+                            static_cast<std::int64_t>(batch_starts_.size()) - 1};
+  if (gpu_schedule_) {
+    launch_teams(launch, batches);
+  } else if constexpr (!on_gpu) {
+    launch_rows(launch, batches);
+  }
+}
+
+std::int64_t Pass::device_bytes() const {
+  return bytes_in(operands_, component_strides_, warps_, tiles_, batch_starts_);
+}
+
+}  // namespace halobench::detail

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "halobench/halo/detail/regions.hpp"
+
+namespace halobench::detail {
+
+/// Part of a region, for one CPU thread or one GPU team.
+struct Tile {
+  std::uint32_t first_operand;
+  std::uint32_t operand_count;
+  int i, j, k;  ///< its low corner, counted from the region's
+  int width, height, depth;
+};
+
+/// Batches run in parallel; the tiles of one batch run one after another.
+struct TileSchedule {
+  std::vector<Tile> tiles;
+  std::vector<std::int64_t> batch_starts;  ///< and, last, the number of tiles
+};
+
+/// For a CPU, where regions never write the same point: batches of about equal cost.
+TileSchedule schedule_independent_tiles(const RegionList& work);
+
+/// One batch for each `tile_size` block of a box. It keeps the order of the regions.
+TileSchedule schedule_ordered_tiles(const RegionList& work, const Index3& tile_size);
+
+}  // namespace halobench::detail

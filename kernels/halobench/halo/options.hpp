@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+
+#include "halobench/grid/box.hpp"
+
+namespace halobench {
+
+/// docs/halo.md defines each.
+enum class HaloMethod : std::uint8_t {
+  fill,
+  fill_sync,
+  sum_old,
+  sum_atomic,
+  sum_deterministic,
+  sum_gather,
+};
+
+constexpr bool is_sum(HaloMethod method) {
+  return method != HaloMethod::fill && method != HaloMethod::fill_sync;
+}
+
+struct HaloOptions {
+  HaloMethod method = HaloMethod::sum_gather;
+  /// A sum also writes the ghosts this near to their box. At most the field's `nghost`.
+  Index3 dst_nghost{};
+
+  /// Longer messages travel in pieces, as MPI counts are ints. The same on every rank.
+  int max_message_bytes = 1 << 30;
+  /// Stages messages through host buffers even where MPI could take them directly.
+  bool always_stage = false;
+  /// Deals work to threads in the GPU's way even on a CPU, where it is slow but can be tested.
+  bool always_gpu_schedule = false;
+};
+
+/// Throws InputError unless the options suit a field with `nghost` ghosts.
+void require_valid(const HaloOptions& options, const Index3& nghost);
+
+}  // namespace halobench

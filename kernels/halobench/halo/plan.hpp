@@ -1,0 +1,46 @@
+#pragma once
+
+#include <mpi.h>
+
+#include <cstdint>
+#include <memory>
+
+#include "halobench/grid/field.hpp"
+#include "halobench/halo/options.hpp"
+
+namespace halobench {
+
+/// A ghost-cell fill or sum for every field of one shape. It owns its buffers and a duplicate of
+/// the communicator, and must be destroyed before Kokkos and MPI are finalized.
+///
+/// Calls are collective and allocate nothing. Like a kernel, a call is complete once `space` is
+/// fenced. Fence before moving a plan to another instance, and keep the field alive until then.
+class HaloPlan {
+ public:
+  /// Collective. If it throws on one rank, it throws on all.
+  HaloPlan(const ExecutionSpace& space, const FieldShape& shape, MPI_Comm comm,
+           const HaloOptions& options = {});
+  ~HaloPlan();
+  HaloPlan(HaloPlan&&) noexcept;
+  HaloPlan& operator=(HaloPlan&&) noexcept;
+
+  void run(const ExecutionSpace& space, const Field& field) {
+    start(space, field);
+    finish(space);
+  }
+
+  /// Sends the messages and queues the local work. Until `finish`, leave alone the ghosts and the
+  /// valid points that have a copy elsewhere; the rest may be used on `space`.
+  void start(const ExecutionSpace& space, const Field& field);
+  /// Waits for the messages and queues their unpacking.
+  void finish(const ExecutionSpace& space);
+
+  /// This rank's plan and buffers.
+  [[nodiscard]] std::int64_t device_bytes() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace halobench

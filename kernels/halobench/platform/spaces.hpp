@@ -1,0 +1,41 @@
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <cstddef>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+namespace halobench {
+
+using ExecutionSpace = Kokkos::DefaultExecutionSpace;
+
+inline constexpr bool on_gpu = !std::is_same_v<ExecutionSpace::memory_space, Kokkos::HostSpace>;
+
+/// Plain device memory, even where Kokkos was built to default to managed memory.
+#ifdef KOKKOS_ENABLE_CUDA
+using MemorySpace = Kokkos::CudaSpace;
+#else
+using MemorySpace = ExecutionSpace::memory_space;
+#endif
+
+template <class T>
+using DeviceArray = Kokkos::View<T*, MemorySpace>;
+
+/// On a CPU the array is put on huge pages: strided ghost rows otherwise miss the TLB.
+DeviceArray<double> allocate_zeros(const ExecutionSpace& space, const std::string& label,
+                                   std::size_t size);
+
+/// Fences `space`, so `items` may go when it returns.
+template <class T>
+DeviceArray<T> upload(const ExecutionSpace& space, const std::string& label,
+                      const std::vector<T>& items) {
+  const DeviceArray<T> array(Kokkos::view_alloc(space, Kokkos::WithoutInitializing, label),
+                             items.size());
+  Kokkos::deep_copy(space, array,
+                    Kokkos::View<const T*, Kokkos::HostSpace>(items.data(), items.size()));
+  space.fence("halobench::upload");
+  return array;
+}
+
+}  // namespace halobench
