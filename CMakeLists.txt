@@ -1,0 +1,46 @@
+cmake_minimum_required(VERSION 3.25)
+project(halobench VERSION 0.1.0 LANGUAGES CXX)
+
+option(HALOBENCH_PROGRAM "Build the program, not just the library" ${PROJECT_IS_TOP_LEVEL})
+option(HALOBENCH_TESTS "Build the tests, where GoogleTest is found" ${PROJECT_IS_TOP_LEVEL})
+option(HALOBENCH_AMREX "Run AMReX beside our kernels, where it is found" ON)
+option(HALOBENCH_MANAGED_MEMORY "Allow allocations of managed memory" ON)
+option(HALOBENCH_NATIVE "Compile for this machine's CPU" OFF)
+option(HALOBENCH_WERROR "Treat warnings in the library and program as errors" OFF)
+set(HALOBENCH_REQUIRED_BACKEND "" CACHE STRING "Stop unless Kokkos has this back end")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# No version in the call: Kokkos 5 would not answer to 4.5.
+find_package(Kokkos REQUIRED)
+if(Kokkos_VERSION VERSION_LESS 4.5)
+  message(FATAL_ERROR "halobench needs Kokkos 4.5 or newer, but found ${Kokkos_VERSION} in "
+                      "${Kokkos_DIR}. Point Kokkos_ROOT at another.")
+endif()
+if(HALOBENCH_REQUIRED_BACKEND)
+  kokkos_check(DEVICES ${HALOBENCH_REQUIRED_BACKEND})
+endif()
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI REQUIRED COMPONENTS CXX)
+
+function(halobench_set_flags target)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow
+    $<$<BOOL:${HALOBENCH_WERROR}>:-Werror> $<$<BOOL:${HALOBENCH_NATIVE}>:-march=native>)
+endfunction()
+
+add_subdirectory(kernels)
+if(HALOBENCH_PROGRAM)
+  include(cmake/Dependencies.cmake)
+  add_subdirectory(bench)
+  if(HALOBENCH_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+  endif()
+endif()

@@ -1,0 +1,79 @@
+file(GLOB shipped_configs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/configs/*.json)
+add_custom_command(OUTPUT shipped.cpp
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${shipped_configs}" -DOUTPUT=shipped.cpp
+          -P ${PROJECT_SOURCE_DIR}/cmake/EmbedConfigs.cmake
+  DEPENDS ${shipped_configs} ${PROJECT_SOURCE_DIR}/cmake/EmbedConfigs.cmake VERBATIM)
+add_custom_target(halobench_build_info BYPRODUCTS build_info.cpp
+  COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DOUTPUT=build_info.cpp
+          -DVERSION=${PROJECT_VERSION} -DTYPE=$<CONFIG>
+          "-DCOMPILER=${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}"
+          -P ${PROJECT_SOURCE_DIR}/cmake/RecordBuild.cmake VERBATIM)
+
+# All that includes Kokkos. The rest is kept apart, so that a GPU compiler never sees it.
+add_library(halobench_device STATIC
+  run/machine_kernels.cpp
+  run/session.cpp
+  suites/halo/atlas.cpp
+  suites/halo/oracle.cpp
+  suites/halo/own_exchange.cpp)
+target_include_directories(halobench_device PRIVATE .)
+target_link_libraries(halobench_device PRIVATE halobench::kernels)
+halobench_set_flags(halobench_device)
+
+include(${PROJECT_SOURCE_DIR}/cmake/AmrexPeer.cmake)
+
+# An object library, as nothing refers to a suite: it registers itself.
+add_library(halobench_harness OBJECT
+  command_line.cpp
+  config/box_file.cpp
+  config/config.cpp
+  config/files.cpp
+  config/json_text.cpp
+  config/overrides.cpp
+  config/parameter.cpp
+  config/selection.cpp
+  config/table_style.cpp
+  report/columns.cpp
+  report/listing.cpp
+  report/markdown.cpp
+  report/notes.cpp
+  report/report.cpp
+  report/units.cpp
+  run/context.cpp
+  run/dry_run.cpp
+  run/job_plan.cpp
+  run/memory.cpp
+  run/output_file.cpp
+  run/placement.cpp
+  run/ranks.cpp
+  run/record.cpp
+  run/result_writer.cpp
+  run/run.cpp
+  run/statistics.cpp
+  run/timing.cpp
+  suites/halo/suite.cpp
+  suites/halo/trial.cpp
+  suites/suite.cpp
+  shipped.cpp
+  build_info.cpp)
+add_dependencies(halobench_harness halobench_build_info)
+target_include_directories(halobench_harness PUBLIC . ${PROJECT_SOURCE_DIR}/kernels)
+target_link_libraries(halobench_harness
+  PUBLIC nlohmann_json::nlohmann_json fmt::fmt MPI::MPI_CXX
+  PRIVATE benchmark::benchmark CLI11::CLI11)
+halobench_set_flags(halobench_harness)
+# Nothing here is timed, and the build is much quicker for it.
+target_compile_options(halobench_harness PRIVATE $<$<CONFIG:Release>:-O1>)
+
+if(CMAKE_CXX_COMPILER MATCHES "hipcc$") # which takes every file for HIP unless told otherwise
+  target_compile_options(halobench_harness PRIVATE -xc++)
+endif()
+
+add_library(halobench_program INTERFACE)
+target_link_libraries(halobench_program INTERFACE
+  $<TARGET_OBJECTS:halobench_harness> halobench_harness halobench_device halobench_amrex_peer)
+
+add_executable(halobench main.cpp)
+target_link_libraries(halobench PRIVATE halobench_program)
+set_target_properties(halobench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+halobench_set_flags(halobench)

@@ -1,0 +1,264 @@
+#include "config/config.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+
+#include "config/json_text.hpp"
+#include "config/table_style.hpp"
+#include "halobench/input_error.hpp"
+
+namespace halobench::bench {
+namespace {
+
+constexpr std::size_t max_cases = 10'000;
+
+template <class Items, class Name>
+std::vector<std::string> names_of(const Items& items, Name name) {
+  std::vector<std::string> names;
+  names.reserve(items.size());
+  for (const auto& item : items) names.push_back(std::invoke(name, item));
+  return names;
+}
+
+template <class Items, class Name>
+const auto& find_by_name(const Items& items, Name name, const Json& wanted,
+                         const std::string& path) {
+  const std::string text = require_text(wanted, path);
+  const auto found = std::ranges::find(items, text, name);
+  if (found != items.end()) return *found;
+  throw InputError(fmt::format("{}: {} is unknown; {}", path, quote(wanted),
+                               suggest(text, names_of(items, name))));
+}
+
+std::vector<const Variant*> parse_variants(const Suite& suite, const Json& names,
+                                           const std::string& path) {
+  require_list(names, path);
+  std::vector<const Variant*> variants;
+  for (const Json& name : names) {
+    const Variant* variant = &find_by_name(suite.variants, &Variant::name, name, path);
+    if (std::ranges::count(variants, variant) > 0) {
+      throw InputError(path + ": " + quote(name) + " is given twice; keep one");
+    }
+    variants.push_back(variant);
+  }
+  return variants;
+}
+
+/// What a benchmark, then a case, has said so far.
+struct Settings {
+  const Suite* suite;
+  std::map<std::string, std::vector<Json>> values{};  // several for an axis
+  std::vector<std::string> axes{};                    // in the order written
+  std::vector<const Variant*> variants{};
+  std::string name{};
+
+  [[nodiscard]] const Parameter* rival_of(const Parameter& parameter) const {
+    const auto rival = std::ranges::find_if(suite->parameters, [&](const Parameter& other) {
+      return !parameter.group.empty() && other.group == parameter.group &&
+             other.name != parameter.name && values.contains(other.name);
+    });
+    return rival == suite->parameters.end() ? nullptr : &*rival;
+  }
+
+  void withdraw(const Parameter& parameter) {
+    values.erase(parameter.name);
+    std::erase(axes, parameter.name);
+  }
+
+  void set(const Parameter& parameter, std::vector<Json> given) {
+    if (const Parameter* rival = rival_of(parameter)) withdraw(*rival);
+    withdraw(parameter);
+    values[parameter.name] = std::move(given);
+  }
+};
+
+Settings default_settings(const Suite& suite) {
+  Settings settings{&suite};
+  for (const Parameter& parameter : suite.parameters) {
+    if (parameter.default_value.is_null()) continue;
+    settings.set(parameter, {normalize(parameter, parameter.default_value, parameter.name)});
+  }
+  for (const Variant& variant : suite.variants) {
+    if (variant.origin != Origin::peer) settings.variants.push_back(&variant);
+  }
+  return settings;
+}
+
+/// Reads the keys that a benchmark and a case have in common.
+void apply_object(Settings& settings, const Json& object, const std::string& path,
+                  const std::filesystem::path& folder, std::vector<std::string> keys) {
+  const auto& parameters = settings.suite->parameters;
+  const auto parameter_names = names_of(parameters, &Parameter::name);
+  keys.insert(keys.end(), {"name", "variants", "axes"});
+  keys.insert(keys.end(), parameter_names.begin(), parameter_names.end());
+  require_object(object, path, keys);
+
+  std::map<std::string, std::string> given;  // parameter or group -> where
+  const auto set = [&](const std::string& name, const Json& list, const std::string& where) {
+    const Parameter& parameter = find_by_name(parameters, &Parameter::name, name, where);
+    const auto [first, is_first] =
+        given.emplace(parameter.group.empty() ? name : parameter.group, where);
+    if (!is_first) throw InputError(where + ": it clashes with " + first->second + "; keep one");
+    std::vector<Json> values;
+    for (const Json& item : list) {
+      Json value = normalize(parameter, item, where);
+      if (parameter.type == Type::path) value = (folder / value.get<std::string>()).string();
+      values.push_back(std::move(value));
+    }
+    settings.set(parameter, std::move(values));
+  };
+  for (const std::string& name : parameter_names) {
+    if (object.contains(name)) set(name, Json::array({object[name]}), key_path(path, name));
+  }
+  if (object.contains("axes")) {
+    require_object(object["axes"], path + ".axes", parameter_names);
+    for (const auto& axis : object["axes"].items()) {
+      const std::string where = key_path(path + ".axes", axis.key());
+      require_list(axis.value(), where);
+      set(axis.key(), axis.value(), where);
+      settings.axes.push_back(axis.key());
+    }
+  }
+  if (object.contains("variants")) {
+    settings.variants = parse_variants(*settings.suite, object["variants"], path + ".variants");
+  }
+  if (object.contains("name")) settings.name = require_text(object["name"], path + ".name");
+}
+
+void apply_override(Settings& settings, const Override& change) {
+  if (change.key == "variants") {
+    const Json names = change.value();
+    settings.variants = parse_variants(
+        *settings.suite, names.is_array() ? names : Json::array({names}), change.label());
+    return;
+  }
+  const auto& parameters = settings.suite->parameters;
+  const auto parameter = std::ranges::find(parameters, change.key, &Parameter::name);
+  if (parameter == parameters.end()) return;
+  Json value = change.value_for(*parameter);
+  // A case that chose against the default alternative does not have that parameter.
+  if (!parameter->default_value.is_null() && settings.rival_of(*parameter) != nullptr) return;
+  settings.set(*parameter, {std::move(value)});
+}
+
+/// The given name and the axes' values; with no name, also whatever sets the workload apart.
+std::string case_name(const Settings& settings, const Json& parameters) {
+  std::vector<std::string> words;
+  if (!settings.name.empty()) words.push_back(settings.name);
+  for (const Parameter& parameter : settings.suite->parameters) {
+    if (!parameters.contains(parameter.name)) continue;
+    const Json& value = parameters[parameter.name];
+    const bool is_notable =
+        parameter.names_case ||
+        (!parameter.default_value.is_null() && parameter.type != Type::number &&
+         value != normalize(parameter, parameter.default_value, parameter.name));
+    if ((is_notable && settings.name.empty()) ||
+        std::ranges::count(settings.axes, parameter.name) > 0) {
+      const std::filesystem::path text = value_text(value);
+      words.push_back(parameter.name + '=' + text.filename().string());
+    }
+  }
+  return fmt::format("{}", fmt::join(words, " "));
+}
+
+void append_cases(const Settings& settings, const std::string& file, const std::string& path,
+                  std::vector<Case>& cases) {
+  std::size_t count = 1;
+  for (const std::string& axis : settings.axes) {
+    count = std::min(count * settings.values.at(axis).size(), max_cases + 1);
+  }
+  if (cases.size() + count > max_cases) {
+    throw InputError(fmt::format("{}: the config expands to over {} cases; shorten or split it",
+                                 path, max_cases));
+  }
+  const std::string origin = file + ": " + path;
+  for (std::size_t combination = 0; combination < count; ++combination) {
+    Json parameters = Json::object();
+    for (const Parameter& parameter : settings.suite->parameters) {
+      const auto given = settings.values.find(parameter.name);
+      if (given != settings.values.end()) parameters[parameter.name] = given->second.front();
+    }
+    std::size_t repeats = count;  // the last axis varies fastest
+    for (const std::string& axis : settings.axes) {
+      const auto& values = settings.values.at(axis);
+      repeats /= values.size();
+      parameters[axis] = values[combination / repeats % values.size()];
+    }
+    std::string name = case_name(settings, parameters);
+    cases.push_back({settings.suite, static_cast<int>(cases.size()), origin, std::move(name),
+                     std::move(parameters), settings.variants});
+  }
+}
+
+void append_benchmark(const Json& benchmark, const std::string& path, const ConfigSource& source,
+                      const std::vector<Override>& overrides, std::vector<Case>& cases) {
+  if (!benchmark.contains("kind")) {
+    throw InputError(path + R"(.kind: it is missing; start a benchmark with {"kind": "halo"})");
+  }
+  Settings inherited =
+      default_settings(find_by_name(suites(), &Suite::kind, benchmark["kind"], path + ".kind"));
+  apply_object(inherited, benchmark, path, source.folder, {"kind", "cases"});
+
+  const bool has_cases = benchmark.contains("cases");
+  const Json entries = has_cases ? benchmark["cases"] : Json::array({Json::object()});
+  require_list(entries, path + ".cases");
+  for (std::size_t at = 0; at < entries.size(); ++at) {
+    const std::string case_path = has_cases ? fmt::format("{}.cases[{}]", path, at) : path;
+    Settings settings = inherited;
+    apply_object(settings, entries[at], case_path, source.folder, {});
+    for (const Override& change : overrides) apply_override(settings, change);
+    append_cases(settings, source.name, case_path, cases);
+  }
+}
+
+void require_known(const Override& change, const std::vector<Case>& cases) {
+  std::vector<std::string> keys{"variants"};
+  for (const Suite& suite : suites()) {
+    if (std::ranges::count(cases, &suite, &Case::suite) == 0) continue;
+    for (const Parameter& parameter : suite.parameters) keys.push_back(parameter.name);
+  }
+  if (std::ranges::count(keys, change.key) == 0) {
+    throw InputError(change.label() + ": no case has this parameter; " + suggest(change.key, keys));
+  }
+}
+
+}  // namespace
+
+std::optional<int> Case::ranks() const {
+  return parameters.contains("ranks") ? std::optional(parameters["ranks"].get<int>())
+                                      : std::nullopt;
+}
+
+std::string Case::id(const Variant& variant) const {
+  return suite->kind + '/' + name + '/' + variant.name;
+}
+
+Config parse_config(const ConfigSource& source, const std::vector<Override>& overrides) try {
+  Config config{parse_json(source.text), {}};
+  Json& document = config.document;
+  require_object(document, "", {"title", "benchmarks", "table"});
+  if (document.contains("title")) {
+    require_text(document["title"], "title");
+  } else {
+    document["title"] = std::filesystem::path(source.name).filename().string();
+  }
+  if (!document.contains("benchmarks")) {
+    throw InputError(R"(benchmarks: it is missing; add "benchmarks": [{"kind": "halo"}])");
+  }
+  const Json& benchmarks = document["benchmarks"];
+  require_list(benchmarks, "benchmarks");
+  for (std::size_t at = 0; at < benchmarks.size(); ++at) {
+    append_benchmark(benchmarks[at], fmt::format("benchmarks[{}]", at), source, overrides,
+                     config.cases);
+  }
+  for (const Override& change : overrides) require_known(change, config.cases);
+  require_known_names(parse_table_style(document));
+  return config;
+} catch (const InputError& error) {
+  throw error.within(source.name);
+}
+
+}  // namespace halobench::bench

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "config/files.hpp"
+#include "config/overrides.hpp"
+#include "json.hpp"
+#include "suites/suite.hpp"
+
+namespace halobench::bench {
+
+/// One workload, with inheritance, axes and overrides applied.
+struct Case {
+  const Suite* suite = nullptr;
+  int number = 0;      ///< its place among all cases of the config
+  std::string origin;  ///< file and key, for messages
+  std::string name;
+  Json parameters;  ///< every parameter that has a value, in canonical form
+  std::vector<const Variant*> variants;
+
+  /// None if the case is meant for any rank count.
+  [[nodiscard]] std::optional<int> ranks() const;
+  /// `kind/case/variant`, which filters see.
+  [[nodiscard]] std::string id(const Variant& variant) const;
+};
+
+struct Config {
+  Json document;  ///< as written, with a title added if it had none
+  std::vector<Case> cases;
+};
+
+/// Throws InputError, naming the file, the key and the mend.
+Config parse_config(const ConfigSource& source, const std::vector<Override>& overrides);
+
+}  // namespace halobench::bench

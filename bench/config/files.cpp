@@ -1,0 +1,62 @@
+#include "config/files.hpp"
+
+#include <fmt/format.h>
+
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <vector>
+
+#include "config/json_text.hpp"
+#include "config/shipped.hpp"
+#include "halobench/input_error.hpp"
+
+namespace halobench::bench {
+
+namespace fs = std::filesystem;
+
+std::string read_file(const fs::path& path, std::int64_t max_mebibytes) {
+  std::ifstream file(path, std::ios::binary);
+  std::string text;
+  std::vector<char> block(1 << 16);
+  while (file.read(block.data(), std::ssize(block)).gcount() > 0) {
+    text.append(block.data(), file.gcount());
+    if (std::ssize(text) > max_mebibytes << 20) {
+      throw InputError(fmt::format("{}: it is over the limit of {} MiB; is it the right file?",
+                                   path.string(), max_mebibytes));
+    }
+  }
+  if (!file.eof()) {
+    throw InputError(fmt::format("{}: cannot read it ({}); check the path", path.string(),
+                                 std::strerror(errno)));
+  }
+  return text;
+}
+
+const std::string& InputFiles::read(const fs::path& path) {
+  constexpr std::int64_t max_mebibytes = 64;
+  if (!texts_.contains(path)) {
+    std::string text;
+    ranks_.agree_on([&] {
+      if (ranks_.is_root()) text = read_file(path, max_mebibytes);
+    });
+    texts_[path] = ranks_.broadcast(std::move(text));
+  }
+  return texts_[path];
+}
+
+ConfigSource InputFiles::find_config(const std::string& name) {
+  std::error_code ignored;
+  const bool is_file = fs::exists(name, ignored) && !fs::is_directory(name, ignored);
+  if (ranks_.any(ranks_.is_root() && is_file)) {
+    return {name, fs::path(name).parent_path(), read(name)};
+  }
+  std::vector<std::string> names;
+  for (const auto& [shipped, text] : shipped_configs()) {
+    if (shipped == name || shipped == name + ".json") return {shipped, {}, text};
+    names.push_back(shipped);
+  }
+  throw InputError(name + ": there is no such file or shipped config; " + suggest(name, names));
+}
+
+}  // namespace halobench::bench

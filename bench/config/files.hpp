@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <string>
+
+#include "run/ranks.hpp"
+
+namespace halobench::bench {
+
+/// Throws InputError, naming the file.
+std::string read_file(const std::filesystem::path& path, std::int64_t max_mebibytes);
+
+/// A config's text and where it came from.
+struct ConfigSource {
+  std::string name;
+  std::filesystem::path folder;
+  std::string text;
+};
+
+/// Rank 0 reads each input once and shares it, so all ranks see the same text or the same error.
+/// Every call is collective.
+class InputFiles {
+ public:
+  explicit InputFiles(const Ranks& ranks) : ranks_(ranks) {}
+
+  const std::string& read(const std::filesystem::path& path);
+  /// `name` is a path, else a shipped config with or without ".json".
+  ConfigSource find_config(const std::string& name);
+
+ private:
+  const Ranks& ranks_;
+  std::map<std::filesystem::path, std::string> texts_;
+};
+
+}  // namespace halobench::bench

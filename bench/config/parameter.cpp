@@ -1,0 +1,131 @@
+#include "config/parameter.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "config/json_text.hpp"
+#include "halobench/input_error.hpp"
+
+namespace halobench::bench {
+namespace {
+
+bool is_in_range(const Parameter& parameter, const Json& value) {
+  return value.is_number() && value.get<double>() >= parameter.min &&
+         value.get<double>() <= parameter.max;
+}
+
+std::optional<Json> to_integer(const Parameter& parameter, const Json& value) {
+  if (!is_in_range(parameter, value)) return std::nullopt;
+  const auto number = value.get<double>();
+  if (number != std::floor(number)) return std::nullopt;
+  return Json(static_cast<std::int64_t>(number));
+}
+
+std::optional<Json> to_boolean(const Parameter& /*parameter*/, const Json& value) {
+  if (value.is_boolean()) return value;
+  if (value == 0 || value == 1) return Json(value == 1);
+  return std::nullopt;
+}
+
+template <class Convert>
+std::optional<Json> to_triple(const Parameter& parameter, const Json& value, Convert convert) {
+  if (value.is_array() && value.size() != 3) return std::nullopt;
+  Json triple = Json::array();
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const auto item = convert(parameter, value.is_array() ? value[axis] : value);
+    if (!item) return std::nullopt;
+    triple.push_back(*item);
+  }
+  return triple;
+}
+
+Json to_boxes(const Parameter& parameter, const Json& value, const std::string& path) {
+  const Parameter corner{"", Type::integers_xyz, nullptr, "", parameter.min, parameter.max};
+  require_list(value, path);
+  Json boxes = Json::array();
+  for (const Json& box : value) {
+    const std::string box_path = fmt::format("{}[{}]", path, boxes.size());
+    require_object(box, box_path, {"lo", "hi"});
+    if (box.size() != 2)
+      throw InputError(box_path + R"(: a corner is missing; give "lo" and "hi")");
+    boxes.push_back({{"lo", normalize(corner, box["lo"], box_path + ".lo")},
+                     {"hi", normalize(corner, box["hi"], box_path + ".hi")}});
+  }
+  return boxes;
+}
+
+std::optional<Json> convert(const Parameter& parameter, const Json& value,
+                            const std::string& path) {
+  switch (parameter.type) {
+    case Type::integer:
+      return to_integer(parameter, value);
+    case Type::integers_xyz:
+      return to_triple(parameter, value, to_integer);
+    case Type::number:
+      if (!is_in_range(parameter, value)) return std::nullopt;
+      return Json(value.get<double>());
+    case Type::boolean:
+      return to_boolean(parameter, value);
+    case Type::booleans_xyz:
+      return to_triple(parameter, value, to_boolean);
+    case Type::choice:
+      if (std::ranges::none_of(parameter.choices, [&](const auto& one) { return value == one; })) {
+        return std::nullopt;
+      }
+      return value;
+    case Type::path:
+      return Json(require_text(value, path));
+    case Type::boxes:
+      break;
+  }
+  return to_boxes(parameter, value, path);
+}
+
+}  // namespace
+
+Json normalize(const Parameter& parameter, const Json& value, const std::string& path) {
+  if (auto canonical = convert(parameter, value, path)) return std::move(*canonical);
+  throw InputError(
+      fmt::format("{}: {} will not do; use {}", path, quote(value), describe_values(parameter)));
+}
+
+std::string describe_values(const Parameter& parameter) {
+  const std::string range = fmt::format("from {} to {}", parameter.min, parameter.max);
+  switch (parameter.type) {
+    case Type::integer:
+      return "a whole number " + range;
+    case Type::integers_xyz:
+      return "a whole number " + range + ", or a list of three";
+    case Type::number:
+      return "a number " + range;
+    case Type::boolean:
+      return "true or false";
+    case Type::booleans_xyz:
+      return "true or false, or a list of three";
+    case Type::choice:
+      return fmt::format("\"{}\"", fmt::join(parameter.choices, "\" or \""));
+    case Type::path:
+      return "a path";
+    case Type::boxes:
+      break;
+  }
+  return R"(a list of {"lo": [x,y,z], "hi": [x,y,z]})";
+}
+
+std::string value_text(const Json& value) {
+  if (value.is_string()) return value.get<std::string>();
+  if (!value.is_array() || value.empty()) return value.dump();
+  if (value[0].is_object()) return std::to_string(value.size());
+  if (std::ranges::all_of(value, [&](const Json& item) { return item == value[0]; })) {
+    return value[0].dump();
+  }
+  std::vector<std::string> items;
+  for (const Json& item : value) items.push_back(item.dump());
+  return fmt::format("{}", fmt::join(items, value[0].is_boolean() ? "," : "x"));
+}
+
+}  // namespace halobench::bench

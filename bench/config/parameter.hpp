@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "json.hpp"
+
+namespace halobench::bench {
+
+enum class Type : std::uint8_t {
+  integer,
+  integers_xyz,  ///< one for each direction; a scalar stands for all three
+  number,
+  boolean,
+  booleans_xyz,
+  choice,
+  path,  ///< relative to the config's folder
+  boxes,
+};
+
+/// Validation, `--set` and `list` all derive from this.
+struct Parameter {
+  std::string name;
+  Type type;
+  Json default_value;  ///< null: absent unless given
+  std::string help;
+  double min = 0;
+  double max = 0;
+  std::vector<std::string> choices{};
+  /// Parameters of one group are alternatives: giving one withdraws the others.
+  std::string group{};
+  /// Shown in a case's default name even at its default value.
+  bool names_case = false;
+};
+
+/// `value` in its one canonical form. Throws InputError, naming `path`.
+Json normalize(const Parameter& parameter, const Json& value, const std::string& path);
+
+/// What the parameter takes, in words.
+std::string describe_values(const Parameter& parameter);
+
+/// A canonical value as it appears in names: 3, 64x64x1, true.
+std::string value_text(const Json& value);
+
+}  // namespace halobench::bench

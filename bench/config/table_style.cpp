@@ -1,0 +1,121 @@
+#include "config/table_style.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "config/json_text.hpp"
+#include "config/parameter.hpp"
+#include "halobench/input_error.hpp"
+#include "suites/suite.hpp"
+
+namespace halobench::bench {
+namespace {
+
+const Json& member(const Json& object, const std::string& path, const std::string& key) {
+  if (!object.contains(key)) throw InputError(key_path(path, key) + ": it is missing; add it");
+  return object[key];
+}
+
+void require_any_object(const Json& value, const std::string& path) {
+  if (!value.is_object()) {
+    throw InputError(path + ": " + quote(value) + " is not an object; write {...}");
+  }
+}
+
+std::map<std::string, std::string> parse_texts(const Json& object, const std::string& path) {
+  std::map<std::string, std::string> texts;
+  require_any_object(object, path);
+  for (const auto& item : object.items()) {
+    texts[item.key()] = require_text(item.value(), key_path(path, item.key()));
+  }
+  return texts;
+}
+
+PublishedFigures::Entry parse_entry(const Json& entry, const std::string& path, Json parameters) {
+  const auto seconds = parse_texts(member(entry, path, "seconds"), path + ".seconds");
+  for (const auto& [variant, printed] : seconds) {
+    char* end = nullptr;
+    if (std::strtod(printed.c_str(), &end) > 0 && *end == '\0') continue;
+    throw InputError(key_path(path + ".seconds", variant) +
+                     R"(: it is not a time; write seconds as printed, such as "0.2300")");
+  }
+  parameters.update(entry);
+  parameters.erase("seconds");
+  return {std::move(parameters), seconds};
+}
+
+PublishedFigures parse_published(const Json& block, const std::string& path) {
+  require_object(block, path, {"credit", "calls", "parameters", "cases"});
+  const Parameter calls{"calls", Type::integer, nullptr, "", 1, 1e9};
+  PublishedFigures figures;
+  figures.credit = require_text(member(block, path, "credit"), path + ".credit");
+  figures.calls = normalize(calls, member(block, path, "calls"), path + ".calls");
+  const Json shared = block.value("parameters", Json::object());
+  require_any_object(shared, path + ".parameters");
+  const Json& cases = member(block, path, "cases");
+  require_list(cases, path + ".cases");
+  for (std::size_t at = 0; at < cases.size(); ++at) {
+    figures.entries.push_back(
+        parse_entry(cases[at], fmt::format("{}.cases[{}]", path, at), shared));
+  }
+  return figures;
+}
+
+void require_one_of(const std::string& name, const std::vector<std::string>& names,
+                    const std::string& path) {
+  if (std::ranges::count(names, name) == 0) {
+    throw InputError(path + ": " + quote(name) + " is unknown; " + suggest(name, names));
+  }
+}
+
+}  // namespace
+
+TableStyle parse_table_style(const Json& config) {
+  TableStyle style;
+  if (!config.contains("table")) return style;
+  const Json& table = config["table"];
+  require_object(table, "table", {"variants", "columns", "labels", "published"});
+  const Parameter direction{"variants", Type::choice, nullptr, "", 0, 0, {"down", "across"}};
+  style.variants_across =
+      normalize(direction, table.value("variants", Json("down")), "table.variants") == "across";
+  if (table.contains("columns")) {
+    require_list(table["columns"], "table.columns");
+    style.columns.clear();
+    for (const Json& column : table["columns"]) {
+      const std::string path = fmt::format("table.columns[{}]", style.columns.size());
+      require_object(column, path, {"header", "shows"});
+      style.columns.push_back({require_text(member(column, path, "header"), path + ".header"),
+                               require_text(member(column, path, "shows"), path + ".shows")});
+    }
+  }
+  style.labels = parse_texts(table.value("labels", Json::object()), "table.labels");
+  if (table.contains("published")) {
+    style.published = parse_published(table["published"], "table.published");
+  }
+  return style;
+}
+
+void require_known_names(const TableStyle& style) {
+  std::vector<std::string> variants;
+  std::vector<std::string> parameters;
+  for (const Suite& suite : suites()) {
+    for (const Variant& variant : suite.variants) variants.push_back(variant.name);
+    for (const Parameter& parameter : suite.parameters) parameters.push_back(parameter.name);
+  }
+  std::vector<std::string> contents{"case", "variant", "devices", "total_seconds"};
+  contents.insert(contents.end(), parameters.begin(), parameters.end());
+
+  for (const auto& column : style.columns) require_one_of(column.shows, contents, "table.columns");
+  for (const auto& label : style.labels) require_one_of(label.first, variants, "table.labels");
+  if (!style.published) return;
+  for (const auto& entry : style.published->entries) {
+    require_object(entry.parameters, "table.published.cases", parameters);
+    for (const auto& figure : entry.seconds) {
+      require_one_of(figure.first, variants, "table.published.cases.seconds");
+    }
+  }
+}
+
+}  // namespace halobench::bench

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "json.hpp"
+
+namespace halobench::bench {
+
+/// Other people's total times, as they printed them.
+struct PublishedFigures {
+  struct Entry {
+    Json parameters;                             ///< a case must match all of these
+    std::map<std::string, std::string> seconds;  ///< by variant
+  };
+
+  std::string credit;
+  std::int64_t calls = 0;
+  std::vector<Entry> entries;
+};
+
+/// The `table` block of a config.
+struct TableStyle {
+  struct Column {
+    std::string header;
+    std::string shows;  ///< "case", "variant", "devices", "total_seconds" or a parameter
+  };
+
+  bool variants_across = false;
+  std::vector<Column> columns{{"Case", "case"}, {"Variant", "variant"}};
+  std::map<std::string, std::string> labels;  ///< by variant
+  std::optional<PublishedFigures> published;
+};
+
+/// Throws InputError.
+TableStyle parse_table_style(const Json& config);
+
+/// Throws InputError if the style names a variant or parameter that no suite has. Stored results
+/// are not held to this: they may come from another release.
+void require_known_names(const TableStyle& style);
+
+}  // namespace halobench::bench

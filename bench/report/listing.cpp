@@ -1,0 +1,33 @@
+#include "report/listing.hpp"
+
+#include "config/json_text.hpp"
+#include "config/shipped.hpp"
+#include "report/markdown.hpp"
+#include "suites/suite.hpp"
+
+namespace halobench::bench {
+
+std::string describe_suites() {
+  std::string text;
+  for (const Suite& suite : suites()) {
+    MarkdownTable variants{{"Variant", "Origin", "Does"}};
+    for (const Variant& variant : suite.variants) {
+      variants.rows.push_back({variant.name, to_string(variant.origin), variant.help});
+    }
+    MarkdownTable parameters{{"Parameter", "Default", "Meaning", "Takes"}};
+    for (const Parameter& parameter : suite.parameters) {
+      const Json& value = parameter.default_value;
+      parameters.rows.push_back({parameter.name, value.is_null() ? "" : value_text(value),
+                                 parameter.help, describe_values(parameter)});
+    }
+    text += heading(suite.kind + ": " + suite.help) + variants.render() + '\n' +
+            parameters.render() + '\n';
+  }
+  MarkdownTable configs{{"Config", "Title"}};
+  for (const auto& [name, config] : shipped_configs()) {
+    configs.rows.push_back({name, parse_json(config)["title"]});
+  }
+  return text + heading("Shipped configs") + configs.render();
+}
+
+}  // namespace halobench::bench

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "report/section.hpp"
+
+namespace halobench::bench {
+
+/// The Markdown list under a table: where it was measured, how to read it, and what to beware of.
+std::string write_notes(const Section& section);
+
+}  // namespace halobench::bench

@@ -1,0 +1,160 @@
+#include "report/report.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <span>
+
+#include "config/files.hpp"
+#include "config/json_text.hpp"
+#include "halobench/input_error.hpp"
+#include "report/columns.hpp"
+#include "report/markdown.hpp"
+#include "report/notes.hpp"
+
+namespace halobench::bench {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool can_share_table(const Json& a, const Json& b) {
+  constexpr std::array keys{"config", "overrides", "check_only", "published",
+                            "device", "backend",   "commit"};
+  return std::ranges::all_of(
+      keys, [&](const char* key) { return a.value(key, Json()) == b.value(key, Json()); });
+}
+
+std::vector<Section> group_into_sections(std::span<const Json> results) {
+  std::vector<Section> sections;
+  for (const Json& result : results) {
+    const Json& context = result.at("context");
+    auto section = std::ranges::find_if(
+        sections, [&](const Section& other) { return can_share_table(other.context(), context); });
+    if (section == sections.end()) {
+      section = sections.insert(section, {{}, {}, parse_table_style(context.at("config"))});
+    }
+    section->results.push_back(&result);
+    const Json* last = nullptr;
+    for (const Json& record : result.at("results")) {
+      if (last == nullptr || last->at("case_number") != record.at("case_number")) {
+        section->blocks.push_back({&context, {}});
+      }
+      section->blocks.back().records.push_back(&record);
+      last = &record;
+    }
+  }
+  for (Section& section : sections) {
+    std::ranges::stable_sort(section.blocks, {}, [](const Block& block) {
+      const Json& record = *block.records.front();
+      return std::pair<int, int>(record.at("case_number"), record.at("ranks"));
+    });
+  }
+  return sections;
+}
+
+/// Skipped variants get a note in place of a row.
+std::vector<const Json*> shown_records(const Block& block) {
+  std::vector<const Json*> records = block.records;
+  std::erase_if(records, [](const Json* record) { return record->at("status") == "skipped"; });
+  return records;
+}
+
+std::string render_variants_down(const Section& section, const std::vector<Column>& columns) {
+  MarkdownTable table;
+  for (const Column& column : columns) table.headers.push_back(column.header);
+  for (const Block& block : section.blocks) {
+    const auto records = shown_records(block);
+    for (const Json* record : records) {
+      auto& row = table.rows.emplace_back();
+      for (const Column& column : columns) {
+        const bool is_repeat = column.describes_case && record != records.front();
+        row.push_back(is_repeat ? "" : column.cell(block, *record));
+      }
+    }
+  }
+  return table.render() + '\n';
+}
+
+/// A column for each variant. Rows are named on the right, to keep the published columns first.
+std::string render_variants_across(const Section& section, const Block& block,
+                                   const std::vector<Column>& columns) {
+  const auto records = shown_records(block);
+  if (records.empty()) return "";
+  MarkdownTable table;
+  for (const Json* record : records) table.headers.push_back(section.label(*record));
+  if (!section.is_published()) table.headers.push_back(records.front()->at("case").at("name"));
+  for (const Column& column : columns) {
+    if (column.names_variant) continue;
+    auto& row = table.rows.emplace_back();
+    for (const Json* record : records) row.push_back(column.cell(block, *record));
+    if (!section.is_published()) row.push_back(column.header);
+  }
+  return table.render() + '\n';
+}
+
+std::string render_section(const Section& section) {
+  std::string text = heading(section.context().at("config").at("title"));
+  const auto columns = choose_columns(section);
+  if (section.style.variants_across && !section.is_check_only()) {
+    for (const Block& block : section.blocks)
+      text += render_variants_across(section, block, columns);
+  } else {
+    text += render_variants_down(section, columns);
+  }
+  return text + write_notes(section);
+}
+
+Json read_result(const fs::path& path) {
+  constexpr std::int64_t max_mebibytes = 1024;
+  const std::string text = read_file(path, max_mebibytes);
+  try {
+    Json result = parse_json(text);
+    if (!result.contains("schema") || !result.contains("results")) {
+      throw InputError("it is not a result file; name one that a run saved");
+    }
+    if (result["schema"] != result_schema) {
+      throw InputError(fmt::format("its schema is {}, and this halobench reads {}; use a newer one",
+                                   quote(result["schema"]), result_schema));
+    }
+    render_results({&result, 1});  // finds what is missing while the file's name is at hand
+    return result;
+  } catch (const Json::exception& error) {
+    throw InputError(
+        fmt::format("{}: it is a damaged result file ({})", path.string(), error.what()));
+  } catch (const InputError& error) {
+    throw error.within(path.string());
+  }
+}
+
+std::vector<fs::path> files_at(const fs::path& path) {
+  std::error_code error;
+  if (!fs::is_directory(path, error)) return {path};
+  std::vector<fs::path> files;
+  for (const auto& entry : fs::directory_iterator(path, error)) {
+    if (entry.path().extension() == ".json") files.push_back(entry.path());
+  }
+  if (files.empty()) throw InputError(path.string() + ": it holds no .json file; name a result");
+  std::ranges::sort(files);
+  return files;
+}
+
+}  // namespace
+
+std::vector<Json> read_results(const std::vector<std::string>& paths) {
+  std::vector<Json> results;
+  for (const std::string& path : paths) {
+    for (const fs::path& file : files_at(path)) results.push_back(read_result(file));
+  }
+  return results;
+}
+
+std::string render_results(std::span<const Json> results) {
+  std::string text;
+  for (const Section& section : group_into_sections(results)) {
+    text += (text.empty() ? "" : "\n") + render_section(section);
+  }
+  return text;
+}
+
+}  // namespace halobench::bench

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "config/table_style.hpp"
+#include "json.hpp"
+
+namespace halobench::bench {
+
+/// The records of one case in one run.
+struct Block {
+  const Json* context;
+  std::vector<const Json*> records;  ///< never empty
+};
+
+/// Runs of one config on one machine and build, which share a table.
+struct Section {
+  std::vector<const Json*> results;  ///< never empty
+  std::vector<Block> blocks;
+  TableStyle style;
+
+  [[nodiscard]] const Json& context() const { return results.front()->at("context"); }
+  /// Whether these are other people's figures.
+  [[nodiscard]] bool is_published() const { return context().contains("published"); }
+  [[nodiscard]] bool is_check_only() const { return context().value("check_only", false); }
+
+  /// The numbers of timed calls that its variants made.
+  [[nodiscard]] std::set<std::int64_t> call_counts() const {
+    std::set<std::int64_t> counts;
+    for (const Block& block : blocks) {
+      for (const Json* record : block.records) {
+        if (record->contains("calls")) counts.insert(record->at("calls").get<std::int64_t>());
+      }
+    }
+    return counts;
+  }
+
+  [[nodiscard]] bool departs_from_published_calls() const {
+    return style.published && call_counts() != std::set{style.published->calls};
+  }
+
+  [[nodiscard]] std::string label(const Json& record) const {
+    const auto found = style.labels.find(record.at("variant"));
+    return found == style.labels.end() ? record.at("variant").get<std::string>() : found->second;
+  }
+};
+
+inline bool is_timed(const Json& record) {
+  return record.contains("seconds_per_call");
+}
+
+}  // namespace halobench::bench

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+// About three significant digits, with a fitting unit.
+namespace halobench::bench {
+
+std::string format_number(double value);
+std::string format_seconds(double seconds);
+/// In powers of 1000.
+std::string format_bytes(double bytes);
+
+/// "1 rank", "4 ranks".
+std::string format_count(long count, const std::string& noun);
+
+}  // namespace halobench::bench

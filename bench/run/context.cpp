@@ -1,0 +1,100 @@
+#include "run/context.hpp"
+
+#include <algorithm>
+#include <array>
+#include <ctime>
+
+#include "run/build_info.hpp"
+#include "run/machine_kernels.hpp"
+#include "run/statistics.hpp"
+#include "run/timing.hpp"
+
+namespace halobench::bench {
+namespace {
+
+std::string mpi_name() {
+  std::array<char, MPI_MAX_LIBRARY_VERSION_STRING> text{};
+  int length = 0;
+  MPI_Get_library_version(text.data(), &length);
+  const std::string all = text.data();
+  return all.substr(0, all.find_first_of(",\n"));
+}
+
+std::string utc_now() {
+  const std::time_t now = std::time(nullptr);
+  std::array<char, 32> text{};
+  return {text.data(), std::strftime(text.data(), text.size(), "%FT%TZ", std::gmtime(&now))};
+}
+
+/// Such as "0-3,8".
+std::string range_list(const std::set<int>& numbers) {
+  std::string text;
+  for (const int first : numbers) {
+    if (numbers.contains(first - 1)) continue;
+    int last = first;
+    while (numbers.contains(last + 1)) ++last;
+    text += (text.empty() ? "" : ",") + std::to_string(first);
+    if (last > first) text += '-' + std::to_string(last);
+  }
+  return text;
+}
+
+Json describe(const Placement& rank) {
+  Json fields{{"host", rank.host}, {"cores", range_list(rank.cores)}, {"threads", rank.threads}};
+  if (rank.gpu) fields["gpu"] = {{"name", rank.gpu->name}, {"bus_id", rank.gpu->bus_id}};
+  return fields;
+}
+
+}  // namespace
+
+Json describe_context(const Session& session) {
+  const Placement& own = session.placement();
+  const Ranks& world = session.world();
+  const auto everywhere = Placement::deserialize(world.gather(own.serialize()));
+  const auto on_node = Placement::deserialize(session.node().gather(own.serialize()));
+  const int gpus = count_gpus(everywhere);
+
+  const BuildInfo build = build_info();
+  const KokkosInfo kokkos = Session::kokkos_info();
+
+  Json warnings = Json::array();
+  if (kokkos.is_debug_build) warnings.push_back("this is a debug build");
+  if (own.gpu && gpus < world.size()) warnings.push_back("ranks share a GPU");
+  if (world.any(is_crowded(own, on_node))) warnings.push_back("ranks or threads share cores");
+  if (kokkos.has_tool) warnings.push_back("a Kokkos tool is loaded");
+
+  Json placement = Json::array();
+  for (const Placement& rank : everywhere) placement.push_back(describe(rank));
+  return {{"date", utc_now()},
+          {"version", build.version},
+          {"commit", build.commit},
+          {"compiler", build.compiler},
+          {"build_type", build.type},
+          {"kokkos", kokkos.version},
+          {"backend", kokkos.backend},
+          {"mpi", mpi_name()},
+          {"mpi_takes_device_pointers", mpi_takes_device_pointers()},
+          {"device", own.gpu ? own.gpu->name : cpu_name()},
+          {"ranks", world.size()},
+          {"gpus", gpus},
+          {"threads", own.threads},
+          {"placement", std::move(placement)},
+          {"warnings", std::move(warnings)}};
+}
+
+Json measure_machine(const Session& session, const MemoryBudget& memory) {
+  const Ranks& world = session.world();
+  Timer timer(world);
+  const auto median_seconds = [&](Timed& work, std::int64_t batch) {
+    const Timing timing = timer.measure("machine", work, {.max_seconds = 0.2, .batch = batch});
+    return summarize(timing.seconds_per_call).median;
+  };
+  // Well past the cache; on a GPU, in batches, to hide the launch.
+  const std::int64_t wanted = std::min(8 * session.cache_bytes(), std::int64_t{1} << 29);
+  const std::int64_t bytes = std::min(wanted, memory.fair_share() / 2);
+  const double copy_seconds = median_seconds(*make_copy(bytes), session.placement().gpu ? 8 : 1);
+  return {{"copy_bytes_per_second", world.sum(static_cast<double>(bytes)) / copy_seconds},
+          {"empty_launch_seconds", median_seconds(*make_empty_launch(), 1)}};
+}
+
+}  // namespace halobench::bench

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "run/timed.hpp"
+
+// Work that measures or prepares the machine. Kokkos must be initialized.
+namespace halobench::bench {
+
+std::unique_ptr<Timed> make_empty_launch();
+
+/// A contiguous copy that reads and writes `bytes` in all.
+std::unique_ptr<Timed> make_copy(std::int64_t bytes);
+
+/// Overwrites `bytes`, then reads them, so that no dirty line is left for the next call to evict.
+std::unique_ptr<Timed> make_cache_eviction(std::int64_t bytes);
+
+}  // namespace halobench::bench

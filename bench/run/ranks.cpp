@@ -1,0 +1,99 @@
+#include "run/ranks.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <numeric>
+
+#include "halobench/input_error.hpp"
+
+namespace halobench::bench {
+
+Ranks::Ranks(MPI_Comm comm) : comm_(comm) {
+  MPI_Comm_rank(comm, &rank_);
+  MPI_Comm_size(comm, &size_);
+}
+
+void Ranks::barrier() const {
+  if (size_ > 1) MPI_Barrier(comm_);
+}
+
+double Ranks::max(double value) const {
+  if (size_ > 1) MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, MPI_MAX, comm_);
+  return value;
+}
+
+double Ranks::sum(double value) const {
+  if (size_ > 1) MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, MPI_SUM, comm_);
+  return value;
+}
+
+std::uint64_t Ranks::sum(std::uint64_t value) const {
+  if (size_ > 1) MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_UINT64_T, MPI_SUM, comm_);
+  return value;
+}
+
+std::string Ranks::broadcast(std::string text, int from) const {
+  if (size_ == 1) return text;
+  int length = static_cast<int>(text.size());
+  MPI_Bcast(&length, 1, MPI_INT, from, comm_);
+  text.resize(length);
+  MPI_Bcast(text.data(), length, MPI_CHAR, from, comm_);
+  return text;
+}
+
+std::vector<std::string> Ranks::gather(const std::string& text) const {
+  if (size_ == 1) return {text};
+  const int length = static_cast<int>(text.size());
+  std::vector<int> lengths(size_);
+  MPI_Allgather(&length, 1, MPI_INT, lengths.data(), 1, MPI_INT, comm_);
+  std::vector<int> starts(size_);
+  std::exclusive_scan(lengths.begin(), lengths.end(), starts.begin(), 0);
+  std::string joined(starts.back() + lengths.back(), '\0');
+  MPI_Allgatherv(text.data(), length, MPI_CHAR, joined.data(), lengths.data(), starts.data(),
+                 MPI_CHAR, comm_);
+  std::vector<std::string> texts(size_);
+  for (int rank = 0; rank < size_; ++rank) texts[rank] = joined.substr(starts[rank], lengths[rank]);
+  return texts;
+}
+
+std::string Ranks::first(const std::string& text) const {
+  const int lowest = -static_cast<int>(max(text.empty() ? -size_ : -rank_));
+  return lowest == size_ ? std::string() : broadcast(text, lowest);
+}
+
+void Ranks::agree_on(const std::function<void()>& step) const {
+  std::string message;
+  try {
+    step();
+  } catch (const InputError& error) {
+    message = error.what();
+  }
+  message = first(message);
+  if (!message.empty()) throw InputError(message);
+}
+
+MpiJob::MpiJob() {
+  int provided = 0;
+  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+  world_ = Ranks(MPI_COMM_WORLD);
+  MPI_Comm node = MPI_COMM_NULL;
+  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+  node_ = Ranks(node);
+}
+
+MpiJob::~MpiJob() {
+  MPI_Comm node = node_.comm();
+  MPI_Comm_free(&node);
+  MPI_Finalize();
+}
+
+bool MpiJob::was_launched_in_parallel() {
+  constexpr std::array variables{"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"};
+  return std::ranges::any_of(variables, [](const char* variable) {
+    const char* size = std::getenv(variable);
+    return size != nullptr && std::strtol(size, nullptr, 10) > 1;
+  });
+}
+
+}  // namespace halobench::bench

@@ -1,0 +1,65 @@
+#include "run/record.hpp"
+
+#include "run/statistics.hpp"
+
+namespace halobench::bench {
+namespace {
+
+constexpr double noisy_spread = 0.05;
+
+Json with_status(Json record, const char* status, const std::string& reason) {
+  record["status"] = status;
+  record["reason"] = reason;
+  return record;
+}
+
+}  // namespace
+
+Json identify(const Case& one, int ranks) {
+  Json parameters{{"name", one.name}};
+  parameters.update(one.parameters);
+  return {{"kind", one.suite->kind},
+          {"case", std::move(parameters)},
+          {"case_number", one.number},
+          {"ranks", ranks}};
+}
+
+Json Recorder::record(const Case& one, const Variant& variant, Workload& workload,
+                      const TimingOptions& options) {
+  Json record = identify(one, world_.size());
+  record.update({{"variant", variant.name},
+                 {"origin", to_string(variant.origin)},
+                 {"family", variant.family},
+                 {"status", "ok"}});
+  if (const auto obstacle = workload.obstacle(variant)) {
+    return with_status(std::move(record), "skipped", *obstacle);
+  }
+
+  const auto trial = workload.set_up(variant, world_);
+  const Verdict verdict = trial->check();
+  record["digest"] = verdict.digest;
+  if (!verdict.fault.empty()) {
+    if (variant.origin != Origin::peer)
+      return with_status(std::move(record), "failed", verdict.fault);
+    record["finding"] = verdict.fault;
+  }
+  if (!copy_bandwidth_) return record;
+
+  const Timing timing = timer_.measure(one.id(variant), *trial, options);
+  if (!trial->is_data_sound()) {
+    return with_status(std::move(record), "failed", "its data did not stay finite and non-zero");
+  }
+  const Summary summary = summarize(timing.seconds_per_call);
+  const double bandwidth = verdict.useful_bytes / summary.median;
+  record.update({{"calls", timing.calls},
+                 {"total_seconds", timing.total_seconds},
+                 {"noisy", summary.spread() > noisy_spread},
+                 {"useful_bytes", verdict.useful_bytes},
+                 {"bytes_per_second", bandwidth},
+                 {"share_of_copy", bandwidth / *copy_bandwidth_}});
+  record.update(trial->figures());
+  record["seconds_per_call"] = describe_samples(timing.seconds_per_call);
+  return record;
+}
+
+}  // namespace halobench::bench

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "command_line.hpp"
+#include "json.hpp"
+#include "run/output_file.hpp"
+#include "run/timing.hpp"
+
+namespace halobench::bench {
+
+/// Keeps a run's output files up to date. For one rank only.
+class ResultWriter {
+ public:
+  /// Throws InputError, and then has written nothing, unless every file can be had.
+  ResultWriter(const RunOptions& options, const std::string& config_name, const Json& result);
+
+  [[nodiscard]] const std::filesystem::path& path() const { return result_file_.path(); }
+
+  /// Records may have been appended since the last call, but not changed.
+  void save(const Json& result, const Timer& timer);
+
+ private:
+  OutputFile open_result_file(const RunOptions& options, const std::string& config_name,
+                              const Json& result);
+  std::string serialize(const Json& result);
+
+  std::string record_lines_;
+  std::size_t records_serialized_ = 0;
+  std::optional<OutputFile> native_file_;
+  OutputFile result_file_;
+};
+
+}  // namespace halobench::bench

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "command_line.hpp"
+#include "json.hpp"
+#include "run/ranks.hpp"
+
+namespace halobench::bench {
+
+/// Checks and times the cases meant for this rank count, saving after each, and returns the result.
+/// Collective. Throws InputError, on all ranks, before anything is run or written.
+Json run_cases(const RunOptions& options, const MpiJob& job);
+
+bool has_failures(const Json& result);
+
+}  // namespace halobench::bench

@@ -1,0 +1,155 @@
+#include "run/timing.hpp"
+
+#include <benchmark/benchmark.h>
+
+#include <algorithm>
+#include <chrono>
+#include <sstream>
+
+#include "run/statistics.hpp"
+
+namespace halobench::bench {
+namespace {
+
+constexpr std::int64_t min_samples = 10;
+constexpr std::int64_t max_samples = 100'000;
+// Shares of max_seconds.
+constexpr double pilot_share = 0.05;
+constexpr double least_sampling_share = 0.2;
+
+/// Every time that it returns is the slowest rank's, so all ranks take the same decisions.
+class Sampler {
+ public:
+  Sampler(const Ranks& ranks, Timed& work, const TimingOptions& options)
+      : ranks_(ranks), work_(work), options_(options) {}
+
+  /// Seconds for `calls` calls and a fence. If the data would overflow on the way, the clock stops
+  /// while it is reloaded.
+  double sample(std::int64_t calls) {
+    double seconds = 0;
+    while (calls > 0) {
+      if (calls_left_ < calls) reload();
+      if (options_.cache_eviction != nullptr) call_and_fence(*options_.cache_eviction, 1);
+      const std::int64_t now = std::min(calls, calls_left_);
+      seconds += time_once(ranks_, [&] { call_and_fence(work_, now); });
+      calls -= now;
+      calls_left_ -= now;
+    }
+    return seconds;
+  }
+
+  /// Warms up, and returns the number of calls to time.
+  std::int64_t pilot() {
+    std::vector<double> samples;
+    const std::int64_t batch = std::min(options_.batch, options_.calls.value_or(options_.batch));
+    sample(batch);
+    double elapsed = 0;  // evictions and reloads included
+    while (samples.size() < 3 ||
+           (elapsed < pilot_share * options_.max_seconds && std::ssize(samples) < max_samples)) {
+      elapsed += time_once(ranks_, [&] { samples.push_back(sample(batch)); });
+    }
+    if (options_.calls) return *options_.calls;
+
+    const double affordable = options_.max_seconds * static_cast<double>(samples.size()) / elapsed;
+    const double wanted = static_cast<double>(samples_for_steady_median(summarize(samples)));
+    const double count = std::clamp(wanted, least_sampling_share * affordable, affordable);
+    return batch * std::clamp(static_cast<std::int64_t>(count), min_samples, max_samples);
+  }
+
+ private:
+  static void call_and_fence(Timed& work, std::int64_t calls) {
+    for (std::int64_t call = 0; call < calls; ++call) work.call();
+    work.fence();
+  }
+
+  /// One untimed call follows, to warm the cache again.
+  void reload() {
+    calls_left_ = std::max<std::int64_t>(work_.reset() - 1, 1);
+    call_and_fence(work_, 1);
+  }
+
+  const Ranks& ranks_;
+  Timed& work_;
+  const TimingOptions& options_;
+  std::int64_t calls_left_ = 0;
+};
+
+}  // namespace
+
+class Timer::RunCollector final : public benchmark::BenchmarkReporter {
+ public:
+  bool ReportContext(const Context& /*context*/) override { return true; }
+  void ReportRuns(const std::vector<Run>& reported) override {
+    runs.insert(runs.end(), reported.begin(), reported.end());
+  }
+
+  std::vector<Run> runs;
+};
+
+Timer::Timer(const Ranks& ranks) : ranks_(ranks), collector_(std::make_unique<RunCollector>()) {
+  // These outrank BENCHMARK_* variables, which could make ranks diverge or all write one file.
+  static std::vector<std::string> flags{"halobench",
+                                        "--benchmark_out=",
+                                        "--benchmark_list_tests=false",
+                                        "--benchmark_repetitions=1",
+                                        "--benchmark_min_warmup_time=0",
+                                        "--benchmark_enable_random_interleaving=false"};
+  std::vector<char*> arguments;
+  arguments.reserve(flags.size());
+  for (std::string& flag : flags) arguments.push_back(flag.data());
+  int count = static_cast<int>(arguments.size());
+  benchmark::Initialize(&count, arguments.data());
+}
+
+Timer::~Timer() = default;
+
+Timing Timer::measure(const std::string& name, Timed& work, const TimingOptions& options) {
+  Sampler sampler(ranks_, work, options);
+  Timing timing;
+  timing.calls = sampler.pilot();
+  const std::int64_t batches = (timing.calls + options.batch - 1) / options.batch;
+  timing.seconds_per_call.reserve(batches);
+
+  const auto loop = [&](benchmark::State& state) {
+    std::int64_t done = 0;
+    while (state.KeepRunning()) {
+      const std::int64_t calls = std::min(options.batch, timing.calls - done);
+      const double seconds = sampler.sample(calls);
+      timing.total_seconds += seconds;
+      timing.seconds_per_call.push_back(seconds / static_cast<double>(calls));
+      state.SetIterationTime(timing.seconds_per_call.back());
+      done += calls;
+      if (options.progress) {
+        options.progress(static_cast<double>(done) / static_cast<double>(timing.calls));
+      }
+    }
+  };
+  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library's registry owns it
+  benchmark::RegisterBenchmark(name.c_str(), loop)
+      ->UseManualTime()
+      ->Iterations(batches)
+      ->Unit(benchmark::kMicrosecond);
+  benchmark::RunSpecifiedBenchmarks(collector_.get(), "all");
+  benchmark::ClearRegisteredBenchmarks();
+  return timing;
+}
+
+std::string Timer::native_json() const {
+  std::ostringstream text;
+  benchmark::JSONReporter reporter;
+  reporter.SetOutputStream(&text);
+  reporter.ReportContext({});
+  reporter.ReportRuns(collector_->runs);
+  reporter.Finalize();
+  return text.str();
+}
+
+double time_once(const Ranks& ranks, const std::function<void()>& work) {
+  using Clock = std::chrono::steady_clock;
+  ranks.barrier();
+  const auto start = Clock::now();
+  work();
+  return ranks.max(std::chrono::duration<double>(Clock::now() - start).count());
+}
+
+}  // namespace halobench::bench

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "run/ranks.hpp"
+#include "run/timed.hpp"
+
+namespace halobench::bench {
+
+struct TimingOptions {
+  std::optional<std::int64_t> calls{};  ///< none: enough for a steady median
+  double max_seconds = 1;
+  std::int64_t batch = 1;
+  Timed* cache_eviction = nullptr;         ///< called before each batch
+  std::function<void(double)> progress{};  ///< told the share that is done, between batches
+};
+
+struct Timing {
+  std::vector<double> seconds_per_call;  ///< of each batch, on its slowest rank
+  std::int64_t calls = 0;
+  double total_seconds = 0;
+};
+
+/// Times work through Google Benchmark, with one iteration count and one clock for all ranks.
+class Timer {
+ public:
+  explicit Timer(const Ranks& ranks);
+  ~Timer();
+  Timer(const Timer&) = delete;
+  Timer& operator=(const Timer&) = delete;
+
+  /// Collective.
+  Timing measure(const std::string& name, Timed& work, const TimingOptions& options);
+
+  /// All measurements so far, in Google Benchmark's own JSON format.
+  [[nodiscard]] std::string native_json() const;
+
+ private:
+  class RunCollector;
+
+  const Ranks& ranks_;
+  std::unique_ptr<RunCollector> collector_;
+};
+
+/// Seconds that `work` takes on the slowest rank, from a common start. Collective.
+double time_once(const Ranks& ranks, const std::function<void()>& work);
+
+}  // namespace halobench::bench

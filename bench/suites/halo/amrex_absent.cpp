@@ -1,0 +1,20 @@
+#include <stdexcept>
+
+#include "suites/halo/amrex_peer.hpp"
+
+namespace halobench::bench {
+
+std::optional<std::string> amrex_obstacle(HaloMethod /*method*/, int /*ranks*/, bool /*on_gpu*/) {
+  return "this build has no AMReX; run scripts/add-amrex, or configure with AMReX_ROOT";
+}
+
+std::string amrex_name() {
+  throw std::logic_error("this build has no AMReX");
+}
+
+std::unique_ptr<Exchange> make_amrex_exchange(const FieldShape& /*shape*/,
+                                              const HaloOptions& /*options*/, int /*gpu_ordinal*/) {
+  throw std::logic_error("this build has no AMReX");
+}
+
+}  // namespace halobench::bench

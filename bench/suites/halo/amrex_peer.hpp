@@ -1,0 +1,25 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "halobench/halo/options.hpp"
+#include "suites/halo/exchange.hpp"
+
+// AMReX's own FillBoundary and SumBoundary. `sum_atomic` stands for its default sum.
+// Keep mpi.h out of here: an AMReX built without MPI declares MPI's names itself.
+namespace halobench::bench {
+
+/// Why this build's AMReX cannot run the method, if it cannot.
+std::optional<std::string> amrex_obstacle(HaloMethod method, int ranks, bool on_gpu);
+
+/// Such as "AMReX 26.10".
+std::string amrex_name();
+
+/// The same boxes on the same ranks of MPI_COMM_WORLD, on the GPU with this ordinal, if any.
+/// Collective. Only one may exist at a time, and only where there is no obstacle.
+std::unique_ptr<Exchange> make_amrex_exchange(const FieldShape& shape, const HaloOptions& options,
+                                              int gpu_ordinal);
+
+}  // namespace halobench::bench

@@ -1,0 +1,49 @@
+#include "suites/halo/own_exchange.hpp"
+
+#include <string>
+
+#include "halobench/halo/plan.hpp"
+#include "run/timing.hpp"
+
+namespace halobench::bench {
+namespace {
+
+class PlanExchange final : public Exchange {
+ public:
+  PlanExchange(Field field, HaloPlan plan) : field_(std::move(field)), plan_(std::move(plan)) {}
+
+  std::vector<StoredBox> boxes() override {
+    std::vector<StoredBox> stored;
+    for (const int box : field_.shape().local_boxes()) {
+      stored.push_back({field_.values().data(), field_.shape().storage(box)});
+    }
+    return stored;
+  }
+  void call() override { plan_.run(space_, field_); }
+  void fence() override { space_.fence(fence_label_); }
+
+ private:
+  ExecutionSpace space_;
+  Field field_;
+  HaloPlan plan_;
+  std::string fence_label_ = "halobench::halo::after_call";
+};
+
+}  // namespace
+
+OwnExchange make_own_exchange(const FieldShape& shape, const HaloOptions& options,
+                              const Ranks& ranks) {
+  const ExecutionSpace space;
+  Field field(space, shape);
+  space.fence("halobench::halo::before_plan");
+  std::unique_ptr<HaloPlan> plan;
+  const double seconds = time_once(ranks, [&] {
+    plan = std::make_unique<HaloPlan>(space, shape, ranks.comm(), options);
+    space.fence("halobench::halo::after_plan");
+  });
+  const double bytes = ranks.max(static_cast<double>(plan->device_bytes()));
+  return {std::make_unique<PlanExchange>(std::move(field), std::move(*plan)), seconds,
+          static_cast<std::int64_t>(bytes)};
+}
+
+}  // namespace halobench::bench

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "halobench/halo/options.hpp"
+#include "run/ranks.hpp"
+#include "suites/halo/exchange.hpp"
+
+namespace halobench::bench {
+
+/// The library's fill or sum on a new field, and what its plan cost the worst-off rank.
+struct OwnExchange {
+  std::unique_ptr<Exchange> exchange;
+  double plan_seconds;
+  std::int64_t plan_bytes;
+};
+
+/// Collective.
+OwnExchange make_own_exchange(const FieldShape& shape, const HaloOptions& options,
+                              const Ranks& ranks);
+
+}  // namespace halobench::bench

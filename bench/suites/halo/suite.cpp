@@ -1,0 +1,210 @@
+#include "suites/suite.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "config/box_file.hpp"
+#include "halobench/halo/census.hpp"
+#include "halobench/input_error.hpp"
+#include "halobench/platform/vendor.hpp"
+#include "suites/halo/amrex_peer.hpp"
+#include "suites/halo/own_exchange.hpp"
+#include "suites/halo/trial.hpp"
+
+namespace halobench::bench {
+namespace {
+
+struct HaloVariant {
+  const char* name;
+  Origin origin;
+  HaloMethod method;
+  const char* help;
+};
+
+constexpr auto halo_variants = std::to_array<HaloVariant>({
+    {"fill", Origin::published, HaloMethod::fill, "Ghosts take the value of their valid point"},
+    {"fill_sync", Origin::published, HaloMethod::fill_sync,
+     "A fill that also makes shared nodes agree"},
+    {"sum_old", Origin::published, HaloMethod::sum_old,
+     "Copies the field, then adds the copy back"},
+    {"sum_atomic", Origin::published, HaloMethod::sum_atomic,
+     "Copies the overlaps, then adds them atomically"},
+    {"sum_deterministic", Origin::published, HaloMethod::sum_deterministic,
+     "Copies the overlaps, then adds them tile by tile"},
+    {"sum_gather", Origin::ours, HaloMethod::sum_gather,
+     "Sums each point's copies in place, with the same bits everywhere"},
+    {"amrex_fill", Origin::peer, HaloMethod::fill, "AMReX's FillBoundary"},
+    {"amrex_sum", Origin::peer, HaloMethod::sum_atomic, "AMReX's SumBoundary"},
+    {"amrex_sum_deterministic", Origin::peer, HaloMethod::sum_deterministic,
+     "AMReX's SumBoundary with its deterministic flag"},
+});
+
+std::vector<Parameter> halo_parameters() {
+  constexpr double side = max_cells_per_side;
+  return {
+      {"n_cell", Type::integers_xyz, 64, "Cells in the domain", 1, side, {}, {}, true},
+      {"max_grid_size",
+       Type::integers_xyz,
+       32,
+       "Split the domain into boxes up to this size",
+       1,
+       side,
+       {},
+       "boxes",
+       true},
+      {"boxes",
+       Type::boxes,
+       nullptr,
+       "Or: disjoint boxes of cells, ends included",
+       0,
+       side,
+       {},
+       "boxes",
+       true},
+      {"boxes_file", Type::path, nullptr, "Or: an AMReX BoxArray as text", 0, 0, {}, "boxes", true},
+      {"nghost", Type::integers_xyz, 2, "Ghost width", 0, max_nghost, {}, {}, true},
+      {"ncomp", Type::integer, 1, "Components", 1, max_ncomp},
+      {"periodic", Type::booleans_xyz, true, "Whether the domain wraps round"},
+      {"nodal", Type::booleans_xyz, false, "Whether points lie on cell faces"},
+      {"dst_nghost", Type::integers_xyz, 0, "Ghosts that a sum also writes; up to nghost", 0,
+       max_nghost},
+      {"padding", Type::boolean, true, "Align rows; false stores boxes densely, as AMReX does"},
+  };
+}
+
+std::shared_ptr<const Layout> read_layout(const Domain& domain, const Flags3& nodal, int ranks,
+                                          const std::string& path, InputFiles& files) try {
+  const std::string& text = files.read(path);
+  try {
+    return std::make_shared<const Layout>(domain, parse_box_array(text, nodal), ranks);
+  } catch (const InputError& error) {
+    throw error.within(path);
+  }
+} catch (const InputError& error) {
+  throw error.within("boxes_file");
+}
+
+class HaloWorkload final : public Workload {
+ public:
+  HaloWorkload(const Json& parameters, int ranks, InputFiles& files)
+      : domain_{parameters["n_cell"], parameters["periodic"]},
+        field_{parameters["nghost"], parameters["ncomp"], parameters["nodal"],
+               parameters["padding"]},
+        dst_nghost_(parameters["dst_nghost"]),
+        ranks_(ranks) {
+    require_valid(HaloOptions{.dst_nghost = dst_nghost_}, field_.nghost);
+    if (parameters.contains("boxes")) {
+      std::vector<Box> boxes;
+      for (const Json& box : parameters["boxes"]) boxes.push_back({box["lo"], box["hi"]});
+      layout_ = std::make_shared<const Layout>(domain_, std::move(boxes), ranks);
+    } else if (parameters.contains("boxes_file")) {
+      layout_ = read_layout(domain_, field_.nodal, ranks, parameters["boxes_file"], files);
+    } else {
+      max_grid_size_ = parameters["max_grid_size"];
+    }
+  }
+
+  [[nodiscard]] double least_bytes() const override {
+    const auto stored_bytes = [&](const Index3& cells, const Index3& box_size) {
+      double bytes = static_cast<double>(sizeof(double)) * field_.ncomp;
+      for (int axis = 0; axis < 3; ++axis) {
+        const int boxes = (cells[axis] - 1) / box_size[axis] + 1;
+        bytes *= cells[axis] + 2.0 * field_.nghost[axis] * boxes;
+      }
+      return bytes;
+    };
+    if (!layout_) return stored_bytes(domain_.n_cell, max_grid_size_);
+    double bytes = 0;
+    for (const Box& box : layout_->boxes()) bytes += stored_bytes(box.extent(), box.extent());
+    return bytes;
+  }
+
+  Footprint footprint(const std::vector<const Variant*>& variants, int rank) override {
+    // The layout and the check's index, of which each rank has its own.
+    constexpr std::int64_t bytes_per_box = 512;
+    const FieldShape shape = shape_for(rank);
+    HaloCensus most;
+    std::int64_t staging_bytes = 0;
+    for (const Variant* variant : variants) {
+      const HaloCensus census = take_census(shape, options_for(*variant));
+      for (const auto figure : {&HaloCensus::device_bytes, &HaloCensus::host_bytes,
+                                &HaloCensus::messages_sent, &HaloCensus::bytes_sent}) {
+        most.*figure = std::max(most.*figure, census.*figure);
+      }
+      staging_bytes = std::max(staging_bytes, census.bytes_sent + census.bytes_received);
+    }
+    std::int64_t values = 0;
+    for (const int box : shape.local_boxes())
+      values += shape.storage(box).points.volume() * field_.ncomp;
+    const std::int64_t index_bytes = bytes_per_box * std::ssize(layout_->boxes());
+    return {.device_bytes =
+                shape.size() * std::int64_t{sizeof(double)} + most.device_bytes + index_bytes,
+            .host_bytes = most.host_bytes + index_bytes,
+            .staging_bytes = staging_bytes,
+            .boxes = std::ssize(shape.local_boxes()),
+            .values = values,
+            .messages = most.messages_sent,
+            .message_bytes = most.bytes_sent};
+  }
+
+  [[nodiscard]] std::optional<std::string> obstacle(const Variant& variant) const override {
+    if (variant.origin != Origin::peer) return std::nullopt;
+    return amrex_obstacle(options_for(variant).method, ranks_, current_gpu().has_value());
+  }
+
+  std::unique_ptr<Trial> set_up(const Variant& variant, const Ranks& ranks) override {
+    const FieldShape shape = shape_for(ranks.rank());
+    const HaloOptions options = options_for(variant);
+    if (variant.origin == Origin::peer) {
+      const auto gpu = current_gpu();
+      return std::make_unique<HaloTrial>(
+          make_amrex_exchange(shape, options, gpu ? gpu->ordinal : -1), shape, options, ranks,
+          false, Json{{"peer", amrex_name()}});
+    }
+    OwnExchange own = make_own_exchange(shape, options, ranks);
+    return std::make_unique<HaloTrial>(
+        std::move(own.exchange), shape, options, ranks, true,
+        Json{{"plan_seconds", own.plan_seconds}, {"plan_bytes", own.plan_bytes}});
+  }
+
+ private:
+  /// Splits the domain only now, after `least_bytes` has had its say.
+  FieldShape shape_for(int rank) {
+    if (!layout_) {
+      layout_ = std::make_shared<const Layout>(
+          domain_, split_domain(domain_.n_cell, max_grid_size_), ranks_);
+    }
+    return {layout_, rank, field_};
+  }
+
+  [[nodiscard]] HaloOptions options_for(const Variant& variant) const {
+    return {std::ranges::find(halo_variants, variant.name, &HaloVariant::name)->method,
+            dst_nghost_};
+  }
+
+  Domain domain_;
+  FieldOptions field_;
+  Index3 dst_nghost_;
+  int ranks_;
+  Index3 max_grid_size_{};
+  std::shared_ptr<const Layout> layout_;
+};
+
+Suite halo_suite() {
+  Suite suite{"halo",
+              "ghost-cell fill and sum",
+              halo_parameters(),
+              {},
+              [](const Json& parameters, int ranks, InputFiles& files) {
+                return std::make_unique<HaloWorkload>(parameters, ranks, files);
+              }};
+  for (const auto& [name, origin, method, help] : halo_variants) {
+    suite.variants.push_back({name, origin, is_sum(method) ? "sum" : "fill", help});
+  }
+  return suite;
+}
+
+const bool is_registered = register_suite(halo_suite());
+
+}  // namespace
+}  // namespace halobench::bench

@@ -1,0 +1,52 @@
+#include "suites/halo/trial.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace halobench::bench {
+
+HaloTrial::HaloTrial(std::unique_ptr<Exchange> exchange, const FieldShape& shape,
+                     const HaloOptions& options, const Ranks& ranks, bool keeps_owner_rule,
+                     Json figures)
+    : exchange_(std::move(exchange)),
+      oracle_(shape, exchange_->boxes()),
+      options_(options),
+      ranks_(ranks),
+      is_nodal_(shape.options().nodal != Flags3{}),
+      keeps_owner_rule_(keeps_owner_rule),
+      figures_(std::move(figures)) {}
+
+Verdict HaloTrial::check() {
+  if (is_sum(options_.method)) return check_on(Input::by_copy);
+  Verdict verdict = check_on(Input::by_position);
+  // The digest's input cannot tell the copies of a shared node apart.
+  if (is_nodal_ && keeps_owner_rule_ && verdict.fault.empty()) {
+    verdict.fault = check_on(Input::by_copy).fault;
+  }
+  return verdict;
+}
+
+Verdict HaloTrial::check_on(Input input) {
+  oracle_.load(input);
+  call();
+  fence();
+  const Findings findings = oracle_.check(input, options_);
+  most_copies_ = ranks_.max(findings.most_copies);
+  const std::uint64_t wrong_values = ranks_.sum(findings.wrong_values);
+  const std::string example = ranks_.first(findings.example);
+  return {fmt::format("{:016x}", ranks_.sum(findings.digest)),
+          wrong_values == 0 ? "" : fmt::format("wrong values: {}; {}", wrong_values, example),
+          ranks_.sum(findings.useful_bytes)};
+}
+
+std::int64_t HaloTrial::reset() {
+  oracle_.load(Input::positive);
+  // Values grow by a factor only where one sum's targets are another's sources.
+  const bool compounds = most_copies_ > 1 && (is_nodal_ || options_.dst_nghost != Index3{});
+  constexpr double spare_exponent = 1000;
+  return compounds ? static_cast<std::int64_t>(spare_exponent / std::log2(most_copies_))
+                   : unlimited;
+}
+
+}  // namespace halobench::bench

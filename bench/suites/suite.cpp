@@ -1,0 +1,49 @@
+#include "suites/suite.hpp"
+
+#include <algorithm>
+
+namespace halobench::bench {
+namespace {
+
+std::list<Suite>& registry() {
+  static std::list<Suite> all;
+  return all;
+}
+
+std::vector<Parameter> common_parameters() {
+  return {
+      {"ranks", Type::integer, nullptr, "Run only on this many ranks", 1, 1 << 20},
+      {"calls", Type::integer, nullptr, "Timed calls; without it, enough for a steady median", 1,
+       1e7},
+      {"max_seconds", Type::number, 1, "Time limit for sampling a variant without calls", 0.001,
+       3600},
+      {"batch", Type::integer, 1, "Calls before each fence", 1, 1e6},
+      {"cache",
+       Type::choice,
+       "warm",
+       "Cold evicts the caches before each batch",
+       0,
+       0,
+       {"warm", "cold"}},
+  };
+}
+
+}  // namespace
+
+const char* to_string(Origin origin) {
+  if (origin == Origin::published) return "published";
+  return origin == Origin::ours ? "ours" : "peer";
+}
+
+bool register_suite(Suite suite) {
+  std::ranges::move(common_parameters(), std::back_inserter(suite.parameters));
+  registry().push_back(std::move(suite));
+  registry().sort([](const Suite& a, const Suite& b) { return a.kind < b.kind; });
+  return true;
+}
+
+const std::list<Suite>& suites() {
+  return registry();
+}
+
+}  // namespace halobench::bench

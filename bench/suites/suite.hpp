@@ -1,0 +1,91 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <list>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "config/files.hpp"
+#include "config/parameter.hpp"
+#include "run/ranks.hpp"
+#include "run/timed.hpp"
+
+namespace halobench::bench {
+
+enum class Origin : std::uint8_t {
+  published,  ///< our implementation of a published method
+  ours,
+  peer,  ///< another library; runs only when named, and its errors do not fail the run
+};
+
+const char* to_string(Origin origin);
+
+struct Variant {
+  std::string name;
+  Origin origin;
+  std::string family;  ///< variants of one family do the same job, and are compared
+  std::string help;
+};
+
+struct Verdict {
+  std::string digest;
+  std::string fault;        ///< empty if the output is right
+  double useful_bytes = 0;  ///< the least that a call must read and write, over all ranks
+};
+
+/// One variant of one case, set up. Every member is collective.
+class Trial : public Timed {
+ public:
+  /// Makes a call on known data and checks its output. All ranks get the same verdict.
+  virtual Verdict check() = 0;
+  /// Whether the timed calls left all data finite and non-zero.
+  virtual bool is_data_sound() = 0;
+  /// Further figures for the result record.
+  virtual Json figures() = 0;
+};
+
+/// What a case takes on one rank, for its most demanding variant.
+struct Footprint {
+  std::int64_t device_bytes = 0;
+  std::int64_t host_bytes = 0;
+  std::int64_t staging_bytes = 0;  ///< on the host, if the device is a GPU
+  std::int64_t boxes = 0;
+  std::int64_t values = 0;
+  std::int64_t messages = 0;
+  std::int64_t message_bytes = 0;
+};
+
+/// One case for one rank count. Only `obstacle` and `set_up` need MPI and Kokkos.
+class Workload {
+ public:
+  virtual ~Workload() = default;
+
+  /// A lower bound on the device memory of all ranks together, known at once.
+  [[nodiscard]] virtual double least_bytes() const = 0;
+  /// Throws InputError if the case cannot be planned.
+  virtual Footprint footprint(const std::vector<const Variant*>& variants, int rank) = 0;
+  /// Why the variant cannot run in this job, if it cannot. The same on all ranks.
+  [[nodiscard]] virtual std::optional<std::string> obstacle(const Variant& variant) const = 0;
+  virtual std::unique_ptr<Trial> set_up(const Variant& variant, const Ranks& ranks) = 0;
+};
+
+/// A kind of benchmark.
+struct Suite {
+  std::string kind;
+  std::string help;
+  std::vector<Parameter> parameters;
+  std::vector<Variant> variants;
+  /// Collective, through `files`. Throws InputError if the parameters contradict each other.
+  std::function<std::unique_ptr<Workload>(const Json& parameters, int ranks, InputFiles& files)>
+      make_workload;
+};
+
+/// Call from a static initializer. Adds the parameters that every kind has.
+bool register_suite(Suite suite);
+
+const std::list<Suite>& suites();
+
+}  // namespace halobench::bench

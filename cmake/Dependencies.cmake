@@ -1,0 +1,22 @@
+# The program's four small libraries: the machine's own if it has them, else a pinned release.
+include(FetchContent)
+
+function(halobench_require package minimum repository tag)
+  find_package(${package} ${minimum} CONFIG QUIET GLOBAL)
+  if(NOT ${package}_FOUND)
+    message(STATUS "Downloading ${package} ${tag}")
+    FetchContent_Declare(${package} SYSTEM
+      GIT_REPOSITORY https://github.com/${repository}.git GIT_TAG ${tag} GIT_SHALLOW ON)
+    FetchContent_MakeAvailable(${package})
+  endif()
+endfunction()
+
+set(BENCHMARK_ENABLE_TESTING OFF CACHE BOOL "")
+set(BENCHMARK_ENABLE_INSTALL OFF CACHE BOOL "")
+set(BENCHMARK_ENABLE_WERROR OFF CACHE BOOL "")
+set(FMT_INSTALL OFF CACHE BOOL "")
+
+halobench_require(benchmark 1.7 google/benchmark v1.9.4)
+halobench_require(nlohmann_json 3.11 nlohmann/json v3.11.3)
+halobench_require(fmt 9 fmtlib/fmt 12.1.0)
+halobench_require(CLI11 2.1 CLIUtils/CLI11 v2.5.0)

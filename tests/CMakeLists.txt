@@ -1,0 +1,53 @@
+find_package(GTest CONFIG QUIET)
+find_package(Python3 QUIET COMPONENTS Interpreter)
+if(NOT GTest_FOUND OR NOT Python3_FOUND)
+  message(STATUS "No tests: they need GoogleTest and Python 3")
+  return()
+endif()
+
+# More ranks than cores, perhaps as root; MPIs other than Open MPI ignore these.
+set(environment OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+  OMPI_MCA_hwloc_base_binding_policy=none OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+  OMPI_MCA_odls_base_sigkill_timeout=0 ASAN_OPTIONS=detect_leaks=0) # MPI leaks
+
+function(halobench_test_program name)
+  add_executable(${name} ${ARGN})
+  target_compile_options(${name} PRIVATE -Wall -Wextra)
+  if(NOT Kokkos_DEVICES MATCHES CUDA) # nvcc takes only one level
+    target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+  endif()
+endfunction()
+
+function(halobench_mpi_test program ranks threads)
+  set(name ${program}_${ranks}_ranks_${threads}_threads)
+  add_test(NAME ${name} COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks}
+    ${MPIEXEC_PREFLAGS} $<TARGET_FILE:${program}>)
+  set_tests_properties(${name} PROPERTIES TIMEOUT 300
+    ENVIRONMENT "${environment};OMP_NUM_THREADS=${threads};OMP_PROC_BIND=false")
+endfunction()
+
+halobench_test_program(kernel_tests
+  kernels/contract_test.cpp kernels/grid_test.cpp kernels/halo_test.cpp kernels/hard_cases_test.cpp
+  kernels/main.cpp kernels/reference.cpp kernels/spies.cpp)
+target_link_libraries(kernel_tests PRIVATE halobench::kernels GTest::gtest)
+foreach(ranks 1 2 3 4)
+  halobench_mpi_test(kernel_tests ${ranks} 1)
+endforeach()
+halobench_mpi_test(kernel_tests 1 2)
+
+halobench_test_program(harness_tests
+  bench/main.cpp bench/placement_test.cpp bench/text_test.cpp bench/timing_test.cpp)
+target_link_libraries(harness_tests PRIVATE halobench_program GTest::gtest)
+halobench_mpi_test(harness_tests 1 1)
+halobench_mpi_test(harness_tests 2 1)
+
+# The real program, plus a kind whose variants misbehave.
+halobench_test_program(halobench_faulty ../bench/main.cpp program/faulty_suite.cpp)
+target_link_libraries(halobench_faulty PRIVATE halobench_program Kokkos::kokkos)
+
+foreach(topic amrex bad_input config digests faults results tables)
+  add_test(NAME program_${topic} COMMAND Python3::Interpreter -B -m unittest test_${topic}
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/program)
+  set_tests_properties(program_${topic} PROPERTIES TIMEOUT 600
+    ENVIRONMENT "${environment};MPIEXEC=${MPIEXEC_EXECUTABLE};HALOBENCH_BUILD=${PROJECT_BINARY_DIR}")
+endforeach()

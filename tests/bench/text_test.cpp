@@ -1,0 +1,29 @@
+#include <gtest/gtest.h>
+
+#include "report/markdown.hpp"
+#include "report/units.hpp"
+
+namespace halobench::bench {
+namespace {
+
+TEST(Units, KeepThreeDigitsAcrossTheirBoundaries) {
+  EXPECT_EQ(format_seconds(4.1e-5), "41.0 µs");
+  EXPECT_EQ(format_seconds(9.996e-4), "1.00 ms");
+  EXPECT_EQ(format_seconds(1234), "1234 s");
+  EXPECT_EQ(format_bytes(512), "512 B");
+  EXPECT_EQ(format_bytes(9.996e9), "10.0 GB");
+  EXPECT_EQ(format_number(0.00412), "0.004");
+}
+
+TEST(Markdown, TextStaysText) {
+  EXPECT_EQ(escape("sum_old _a_ |b|\n<i>*c*"), R"(sum_old \_a\_ \|b\| \<i\>\*c\*)");
+  EXPECT_EQ(code_span("a`b"), "`` a`b ``");
+}
+
+TEST(Markdown, TablesAlignByCharacterNotByByte) {
+  EXPECT_EQ((MarkdownTable{{"Name", "Time"}, {{"a", "1 µs"}, {"b", "10 ms"}}}.render()),
+            "| Name |  Time |\n| ---- | ----: |\n| a    |  1 µs |\n| b    | 10 ms |\n");
+}
+
+}  // namespace
+}  // namespace halobench::bench

@@ -1,0 +1,98 @@
+#include "run/timing.hpp"
+
+#include <gtest/gtest.h>
+
+#include <chrono>
+#include <thread>
+
+#include "run/statistics.hpp"
+
+namespace halobench::bench {
+namespace {
+
+/// Writes down what happens to it: r for a reset, c for a call, f for a fence.
+struct Diary final : Timed {
+  explicit Diary(std::int64_t calls_per_reset = unlimited) : budget(calls_per_reset) {}
+
+  std::int64_t reset() override {
+    events += 'r';
+    return budget;
+  }
+  void call() override { events += 'c'; }
+  void fence() override { events += 'f'; }
+
+  std::int64_t budget;
+  std::string events;
+};
+
+struct Eviction final : Timed {
+  explicit Eviction(std::string& log) : events(log) {}
+
+  void call() override { events += 'e'; }
+  void fence() override {}
+
+  std::string& events;
+};
+
+class Timings : public testing::Test {
+ protected:
+  Ranks world{MPI_COMM_WORLD};
+  Timer timer{world};
+};
+
+TEST_F(Timings, WarmsUpThenFencesEachCall) {
+  Diary work;
+  const Timing timing = timer.measure("a", work, {.calls = 3, .max_seconds = 0});
+  EXPECT_EQ(timing.seconds_per_call.size(), 3U);
+  EXPECT_EQ(work.events, "rcfcfcfcfcfcfcfcf");
+}
+
+TEST_F(Timings, BatchesHaveOneFenceAndColdOnesAnEviction) {
+  Diary work;
+  Eviction eviction(work.events);
+  const Timing timing =
+      timer.measure("a", work, {.calls = 7, .batch = 3, .cache_eviction = &eviction});
+  EXPECT_EQ(timing.calls, 7);
+  EXPECT_EQ(timing.seconds_per_call.size(), 3U);
+  EXPECT_TRUE(work.events.ends_with("ecccfecccfecf"));
+}
+
+TEST_F(Timings, DataIsReloadedBeforeItWouldOverflow) {
+  for (const std::int64_t batch : {1, 3, 20}) {
+    Diary work(5);
+    timer.measure("a", work, {.calls = 40, .max_seconds = 0, .batch = batch});
+    std::erase(work.events, 'f');
+    EXPECT_EQ(work.events.find("cccccc"), std::string::npos) << work.events;
+  }
+}
+
+// Sleeps give lower bounds only, so a busy machine cannot fail this.
+TEST_F(Timings, AllRanksTakeTheSlowestOnesTimeAndOneCount) {
+  struct SlowLastRank final : Timed {
+    void call() override {
+      if (is_slow) std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    }
+    void fence() override {}
+    bool is_slow = false;
+  } work;
+  work.is_slow = world.rank() == world.size() - 1;
+  const Timing timing = timer.measure("a", work, {.max_seconds = 0.05});
+  EXPECT_GE(timing.calls, 10);
+  EXPECT_EQ(world.max(static_cast<double>(timing.calls)), timing.calls);
+  EXPECT_GE(summarize(timing.seconds_per_call).min, 0.002);
+}
+
+TEST(Statistics, QuartilesIgnoreAnOutlier) {
+  const Summary summary = summarize({1000, 4, 1, 2, 3});
+  EXPECT_EQ(summary.median, 3);
+  EXPECT_DOUBLE_EQ(summary.spread(), 1.0 / 3);
+  EXPECT_EQ(summarize({1, 2}).median, 1.5);
+}
+
+TEST(Statistics, TwiceTheNoiseTakesFourTimesTheSamples) {
+  EXPECT_EQ(samples_for_steady_median({0, 99, 100, 101, 0}), 54);
+  EXPECT_EQ(samples_for_steady_median({0, 98, 100, 102, 0}), 213);
+}
+
+}  // namespace
+}  // namespace halobench::bench

@@ -1,0 +1,149 @@
+#include <gtest/gtest.h>
+
+#include <set>
+#include <string>
+
+#include "halobench/halo/census.hpp"
+#include "halobench/halo/plan.hpp"
+#include "halobench/input_error.hpp"
+#include "reference.hpp"
+#include "spies.hpp"
+
+namespace halobench::test {
+namespace {
+
+Problem cube(int n_cell, int box, const FieldOptions& field) {
+  return {
+      {{n_cell, n_cell, n_cell}}, split_domain({n_cell, n_cell, n_cell}, {box, box, box}), field};
+}
+
+/// What Kokkos reports to a tool while this exists.
+struct KokkosSpy {
+  static inline std::vector<std::string> labels;
+  static inline std::uint64_t allocations = 0;
+
+  KokkosSpy() {
+    namespace tools = Kokkos::Tools::Experimental;
+    labels.clear();
+    allocations = 0;
+    tools::set_begin_parallel_for_callback(
+        [](const char* label, std::uint32_t, std::uint64_t*) { labels.emplace_back(label); });
+    tools::set_allocate_data_callback(
+        [](Kokkos::Tools::SpaceHandle, const char*, const void*, std::uint64_t) { ++allocations; });
+  }
+  ~KokkosSpy() { Kokkos::Tools::Experimental::set_callbacks({}); }
+};
+
+class Contract : public testing::Test {
+ protected:
+  ExecutionSpace space;
+  Field field{space, cube(16, 4, {{2, 2, 2}}).shape()};
+
+  HaloPlan plan_for(const HaloOptions& options) {
+    return {space, field.shape(), MPI_COMM_WORLD, options};
+  }
+};
+
+TEST_F(Contract, ACallAllocatesNoArray) {
+  for (const HaloMethod method : all_methods) {
+    HaloPlan plan = plan_for({method});
+    plan.run(space, field);
+    const KokkosSpy spy;
+    plan.run(space, field);
+    space.fence();
+    EXPECT_EQ(KokkosSpy::allocations, 0U);
+  }
+}
+
+TEST_F(Contract, AFillOrGatherAddsNoHeapUseToThatOfALaunch) {
+  const Field whole(space, cube(16, 8, {{2, 2, 2}}).shape(0, 1));
+  for (const HaloMethod method : {HaloMethod::fill, HaloMethod::sum_gather}) {
+    HaloPlan plan(space, whole.shape(), MPI_COMM_SELF, {method});
+    plan.run(space, whole);
+    const std::int64_t before = heap_allocations();
+    plan.run(space, whole);
+    EXPECT_LE(heap_allocations() - before, 1);  // Kokkos 5 copies a kernel's label
+    space.fence();
+  }
+}
+
+TEST_F(Contract, StartSendsOneMessageToEachPeerAndDoesTheLocalWork) {
+  for (const auto& [method, local] : {std::pair{HaloMethod::fill, "halobench::halo::copy"},
+                                      {HaloMethod::sum_gather, "halobench::halo::gather"}}) {
+    const bool has_peers = world_size() > 1;
+    HaloPlan plan = plan_for({method});
+    const KokkosSpy spy;
+    take_sends();
+    plan.start(space, field);
+    std::multiset<int> peers;
+    for (const Send& send : take_sends()) peers.insert(send.peer);
+    for (int rank = 0; rank < world_size(); ++rank) {
+      EXPECT_EQ(peers.count(rank), rank == world_rank() ? 0U : 1U);
+    }
+    std::vector<std::string> expected{local};
+    if (has_peers) expected.insert(expected.begin(), "halobench::halo::pack");
+    EXPECT_EQ(KokkosSpy::labels, expected);
+
+    plan.finish(space);
+    space.fence();
+    if (has_peers) expected.emplace_back("halobench::halo::unpack");
+    EXPECT_EQ(KokkosSpy::labels, expected);
+  }
+}
+
+TEST_F(Contract, MemoryGrowsWithTheValuesExchanged) {
+  constexpr std::int64_t bytes_per_value = 40;
+  constexpr std::int64_t bytes_per_region = 256;
+  for (const Problem& problem :
+       {cube(128, 64, {{1, 1, 1}}), cube(32, 4, {{2, 2, 2}, 3}), cube(8, 1, {{1, 1, 1}}),
+        cube(32, 16, {{2, 2, 2}, 1, {true, true, true}})}) {
+    const FieldShape shape = problem.shape();
+    for (const HaloMethod method : {HaloMethod::fill, HaloMethod::sum_gather}) {
+      const HaloCensus census = take_census(shape, {method});
+      const HaloPlan plan(space, shape, MPI_COMM_WORLD,
+                          {.method = method, .always_gpu_schedule = true});
+      EXPECT_LE(plan.device_bytes(),
+                bytes_per_value * census.values + bytes_per_region * census.overlaps);
+      EXPECT_LE(plan.device_bytes(), census.device_bytes);
+    }
+  }
+}
+
+TEST_F(Contract, MisuseIsRefused) {
+  HaloPlan plan = plan_for({});
+  EXPECT_THROW(plan.finish(space), std::logic_error);
+  EXPECT_THROW(plan.run(space, Field(space, cube(16, 4, {{1, 1, 1}}).shape())), InputError);
+  plan.start(space, field);
+  EXPECT_THROW(plan.start(space, field), std::logic_error);
+  plan.finish(space);
+  space.fence();
+  EXPECT_THROW(HaloPlan(space, cube(16, 8, {}).shape(0, 5), MPI_COMM_WORLD), InputError);
+}
+
+TEST_F(Contract, AnErrorOnOneRankThrowsOnAll) {
+  const int dst_nghost = world_rank() == world_size() - 1 ? 3 : 0;
+  EXPECT_ANY_THROW(plan_for({HaloMethod::sum_gather, {dst_nghost, 0, 0}}));
+}
+
+TEST_F(Contract, TwoPlansMayBeInFlightAndFinishInAnyOrder) {
+  const Field other(space, field.shape());
+  Kokkos::deep_copy(field.values(), 1.0);
+  Kokkos::deep_copy(other.values(), 100.0);
+  HaloPlan first = plan_for({});
+  HaloPlan second = plan_for({});
+  first.start(space, field);
+  second.start(space, other);
+  second.finish(space);
+  first.finish(space);
+  space.fence();
+  const auto ones = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), field.values());
+  const auto hundreds = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), other.values());
+  for (const int box : field.shape().local_boxes()) {
+    const auto corner = field.shape().storage(box).offset_of(field.shape().valid(box).lo);
+    EXPECT_EQ(ones(corner), 8);
+    EXPECT_EQ(hundreds(corner), 800);
+  }
+}
+
+}  // namespace
+}  // namespace halobench::test

@@ -1,0 +1,102 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <random>
+
+#include "reference.hpp"
+
+namespace halobench::test {
+namespace {
+
+class Dice {
+ public:
+  explicit Dice(int seed) : engine_(seed) {}
+
+  int between(int lo, int hi) { return lo + static_cast<int>(engine_() % (hi - lo + 1)); }
+  bool one_in(int n) { return between(1, n) == 1; }
+
+ private:
+  std::mt19937 engine_;
+};
+
+/// Splits at random, so that boxes meet in T-junctions; then drops some and shuffles the rest.
+std::vector<Box> random_boxes(Dice& dice, const Index3& n_cell) {
+  std::vector<Box> boxes{{{0, 0, 0}, n_cell - Index3{1, 1, 1}}};
+  const auto any_box = [&] { return dice.between(0, static_cast<int>(boxes.size()) - 1); };
+  for (int split = dice.between(0, 14); split > 0; --split) {
+    Box& lower = boxes[any_box()];
+    const int axis = dice.between(0, 2);
+    if (lower.lo[axis] == lower.hi[axis]) continue;
+    Box upper = lower;
+    lower.hi[axis] = dice.between(lower.lo[axis], lower.hi[axis] - 1);
+    upper.lo[axis] = lower.hi[axis] + 1;
+    boxes.push_back(upper);
+  }
+  for (Box& box : boxes) std::swap(box, boxes[any_box()]);
+  while (boxes.size() > 1 && dice.one_in(2)) boxes.pop_back();
+  return boxes;
+}
+
+void expect_all_methods_match(const Problem& problem, HaloOptions options) {
+  const Values exact_sums =
+      reference(problem, {HaloMethod::sum_old, options.dst_nghost}, whole_numbers);
+  for (const HaloMethod method : all_methods) {
+    options.method = method;
+    // Only the published sums are free to choose their order.
+    const bool has_free_order = is_sum(method) && method != HaloMethod::sum_gather;
+    const Input input = has_free_order ? whole_numbers : wide_range;
+    const Values expected = has_free_order ? exact_sums : reference(problem, options, input);
+    for (const bool gpu_schedule : {false, true}) {
+      options.always_gpu_schedule = gpu_schedule;
+      EXPECT_EQ(first_difference(run_library(problem, options, input), expected), "")
+          << "method " << static_cast<int>(method) << ", GPU schedule " << gpu_schedule;
+    }
+  }
+}
+
+// One serial order is the reference for sum_gather on every rank count, thread count and back end.
+TEST(Halo, RandomLayoutsMatchTheDefinitionBitForBit) {
+  for (int seed = 0; seed < 100; ++seed) {
+    SCOPED_TRACE("seed " + std::to_string(seed));
+    Dice dice(seed);
+    Problem problem;
+    HaloOptions options;
+    const bool writes_ghosts = dice.one_in(2);
+    for (int axis = 0; axis < 3; ++axis) {
+      problem.domain.n_cell[axis] = dice.between(1, axis == 0 ? 24 : 7);
+      problem.domain.periodic[axis] = !dice.one_in(3);
+      problem.field.nodal[axis] = dice.one_in(3);
+      problem.field.nghost[axis] = dice.between(0, dice.one_in(6) ? 5 : 2);
+      options.dst_nghost[axis] = writes_ghosts ? dice.between(0, problem.field.nghost[axis]) : 0;
+    }
+    problem.boxes = random_boxes(dice, problem.domain.n_cell);
+    problem.field.ncomp = dice.one_in(3) ? dice.between(2, 3) : 1;
+    problem.field.padding = !dice.one_in(3);
+    options.always_stage = dice.one_in(2);
+    if (dice.one_in(3)) options.max_message_bytes = 1000;
+    expect_all_methods_match(problem, options);
+  }
+}
+
+TEST(Halo, RegionsPastSixteenBitsAreSplit) {
+  expect_all_methods_match({{{40'000, 1, 1}}, {{{0, 0, 0}, {39'999, 0, 0}}}, {{0, 1, 0}}}, {});
+  expect_all_methods_match({{{1, 200, 170}}, {{{0, 0, 0}, {0, 199, 169}}}, {{1, 0, 0}}}, {});
+}
+
+TEST(Halo, PointsWithHundredsOfCopies) {
+  const Index3 n_cell{2, 1, 1};
+  expect_all_methods_match({{n_cell}, split_domain(n_cell, {1, 1, 1}), {{3, 3, 3}}}, {});
+}
+
+TEST(Halo, TheOrderSensitiveInputIsSensitiveToOrder) {
+  int differences = 0;
+  for (int point = 0; point < 100; ++point) {
+    const auto copy = [&](int box) { return wide_range({box, {point, 0, 0}, 0}); };
+    if (copy(0) + copy(1) + copy(2) + copy(3) != copy(3) + copy(2) + copy(1) + copy(0))
+      ++differences;
+  }
+  EXPECT_GT(differences, 20);
+}
+
+}  // namespace
+}  // namespace halobench::test

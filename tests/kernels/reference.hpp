@@ -1,0 +1,51 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <map>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "halobench/grid/field_shape.hpp"
+#include "halobench/halo/options.hpp"
+
+namespace halobench::test {
+
+inline constexpr std::array all_methods{
+    HaloMethod::fill,       HaloMethod::fill_sync,         HaloMethod::sum_old,
+    HaloMethod::sum_atomic, HaloMethod::sum_deterministic, HaloMethod::sum_gather};
+
+/// A stored value's box, index and component.
+using Site = std::tuple<int, Index3, int>;
+using Values = std::map<Site, double>;
+using Input = std::function<double(const Site&)>;
+
+struct Problem {
+  Domain domain;
+  std::vector<Box> boxes;
+  FieldOptions field;
+
+  /// For this rank of MPI_COMM_WORLD.
+  [[nodiscard]] FieldShape shape() const;
+  [[nodiscard]] FieldShape shape(int rank, int ranks) const;
+};
+
+/// Whole numbers, different at each site: any order of summing them gives the same bits.
+double whole_numbers(const Site& site);
+/// Both signs and sixteen decades: nearly every order gives other bits.
+double wide_range(const Site& site);
+
+/// The definition, by brute force over all boxes. Sums go by box, then by z, y and x.
+Values reference(const Problem& problem, const HaloOptions& options, const Input& input);
+
+/// This rank's values after one call of the library. Collective.
+Values run_library(const Problem& problem, const HaloOptions& options, const Input& input);
+
+/// The first value whose bits differ from `expected`, in words; empty if there is none.
+std::string first_difference(const Values& found, const Values& expected);
+
+int world_rank();
+int world_size();
+
+}  // namespace halobench::test

@@ -1,0 +1,85 @@
+// A kind whose variants wrap the real fill or sum and then misbehave, to show that the harness
+// notices.
+#include <Kokkos_Core.hpp>
+#include <csignal>
+#include <stdexcept>
+
+#include "halobench/platform/spaces.hpp"
+#include "suites/halo/own_exchange.hpp"
+#include "suites/halo/trial.hpp"
+
+namespace halobench::bench {
+namespace {
+
+class Saboteur final : public Exchange {
+ public:
+  Saboteur(std::unique_ptr<Exchange> honest, std::string fault, bool is_last_rank)
+      : honest_(std::move(honest)), fault_(std::move(fault)), is_last_rank_(is_last_rank) {}
+
+  std::vector<StoredBox> boxes() override { return honest_->boxes(); }
+  void fence() override { honest_->fence(); }
+
+  void call() override {
+    if (is_last_rank_ && fault_ == "throws") throw std::runtime_error("the device fell off");
+    if (fault_ == "killed") std::raise(SIGKILL);
+    honest_->call();
+    if (!is_last_rank_) return;
+    if (fault_ == "wrong_ghost" || fault_ == "wrong_peer") overwrite({0, 0, 0}, 0.5);
+    if (fault_ == "wrong_interior") overwrite({5, 5, 5}, 0.5);
+    if (fault_ == "zeroes_later" && ++calls_ > 1) overwrite({5, 5, 5}, 0);
+  }
+
+ private:
+  void overwrite(const Index3& from_corner, double value) {
+    const auto [array, storage] = boxes().back();
+    double* const at = array + storage.offset_of(storage.points.lo + from_corner);
+    Kokkos::deep_copy(Kokkos::View<double, MemorySpace>(at), value);
+  }
+
+  std::unique_ptr<Exchange> honest_;
+  std::string fault_;
+  bool is_last_rank_;
+  int calls_ = 0;
+};
+
+class FaultyWorkload final : public Workload {
+ public:
+  [[nodiscard]] double least_bytes() const override { return 0; }
+  Footprint footprint(const std::vector<const Variant*>& /*variants*/, int /*rank*/) override {
+    return {};
+  }
+  [[nodiscard]] std::optional<std::string> obstacle(const Variant& /*variant*/) const override {
+    return std::nullopt;
+  }
+
+  std::unique_ptr<Trial> set_up(const Variant& variant, const Ranks& ranks) override {
+    const Index3 n_cell{16, 16, 16};
+    const bool forgets_sync = variant.name == "forgets_sync";
+    const FieldShape shape(std::make_shared<const Layout>(
+                               Domain{n_cell}, split_domain(n_cell, {8, 8, 8}), ranks.size()),
+                           ranks.rank(), {{1, 1, 1}, 1, {forgets_sync, false, false}});
+    const HaloOptions done{forgets_sync ? HaloMethod::fill : HaloMethod::sum_gather};
+    const HaloOptions claimed{forgets_sync ? HaloMethod::fill_sync : HaloMethod::sum_gather};
+    auto exchange = std::make_unique<Saboteur>(make_own_exchange(shape, done, ranks).exchange,
+                                               variant.name, ranks.rank() == ranks.size() - 1);
+    return std::make_unique<HaloTrial>(std::move(exchange), shape, claimed, ranks, true,
+                                       Json::object());
+  }
+};
+
+Suite faulty_suite() {
+  Suite suite{
+      "faulty", "", {}, {{"wrong_peer", Origin::peer, "", ""}}, [](const Json&, int, InputFiles&) {
+        return std::make_unique<FaultyWorkload>();
+      }};
+  for (const char* name : {"honest", "wrong_ghost", "wrong_interior", "forgets_sync",
+                           "zeroes_later", "throws", "killed"}) {
+    suite.variants.push_back({name, Origin::ours, "", ""});
+  }
+  return suite;
+}
+
+const bool is_registered = register_suite(faulty_suite());
+
+}  // namespace
+}  // namespace halobench::bench

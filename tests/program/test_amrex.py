@@ -1,0 +1,39 @@
+from support import DIGEST_ROWS, ProgramTest, digest_config, halo, table_rows
+
+PEERS = ["amrex_fill", "amrex_sum"]
+
+
+class Amrex(ProgramTest):
+    def require_amrex(self):
+        record = self.run_config(halo(variants=["amrex_fill"]), "--check").records[0]
+        if record["status"] == "skipped":
+            self.assertIn("AMReX", record["reason"])
+            self.skipTest(record["reason"])
+
+    def test_gives_the_same_digests_but_for_a_known_finding(self):
+        self.require_amrex()
+        rows = [row for row in DIGEST_ROWS if not row["name"].startswith("big-")]
+        outcome = self.run_config(digest_config(rows, variants=PEERS), "--check")
+        findings = [record for record in outcome.records if "finding" in record]
+        self.assertEqual(
+            [(record["case"]["name"], record["variant"]) for record in findings],
+            [(row["name"], "amrex_fill") for row in rows if row.get("amrex_fill_differs")],
+        )
+        self.assertIn("**Finding:** amrex_fill", outcome.stdout)
+        self.assert_digests([record for record in outcome.records if record not in findings], rows)
+
+    def test_is_timed_beside_ours(self):
+        self.require_amrex()
+        outcome = self.run_config(halo(variants=["sum_gather", "amrex_sum"]))
+        header, ours, _ = table_rows(outcome.stdout)
+        gather, peer = (record["seconds_per_call"]["median"] for record in outcome.records)
+        shown = float(ours[header.index("Over peer")].rstrip("×"))
+        self.assertAlmostEqual(shown, peer / gather, delta=0.01 * shown + 0.01)
+        self.assertIn("The peer is AMReX", outcome.stdout)
+
+    def test_its_deterministic_sum_is_skipped_on_a_cpu(self):
+        outcome = self.run_config(halo(variants=["amrex_sum_deterministic"]))
+        if outcome.result["context"]["gpus"] > 0:
+            self.skipTest("this is a GPU build")
+        self.assertEqual(outcome.records[0]["status"], "skipped")
+        self.assertIn(outcome.records[0]["reason"], outcome.stdout)

@@ -1,0 +1,48 @@
+"""What happens when a variant misbehaves: see faulty_suite.cpp."""
+
+import json
+import signal
+
+from support import BUILD, ProgramTest, table_rows
+
+
+def faulty(*cases):
+    cases = [{"name": f"case {at}", "variants": names} for at, names in enumerate(cases)]
+    return {"benchmarks": [{"kind": "faulty", "calls": 3, "max_seconds": 0.001, "cases": cases}]}
+
+
+class Faults(ProgramTest):
+    program = BUILD / "tests/halobench_faulty"
+
+    def test_a_wrong_variant_fails_the_run_and_shows_no_time(self):
+        wrong = ["wrong_ghost", "wrong_interior", "forgets_sync", "zeroes_later"]
+        for ranks in (1, 3):
+            outcome = self.run_config(faulty([*wrong, "honest"]), ranks=ranks, status=1)
+            *failures, honest = outcome.records
+            self.assertEqual(honest["status"], "ok")
+            for record, row in zip(failures, table_rows(outcome.stdout)[1:-1], strict=True):
+                self.assertEqual(record["status"], "failed")
+                self.assertNotIn("seconds_per_call", record)
+                self.assertEqual([cell for cell in row[2:] if cell], ["failed"])
+            self.assertIn("wrong values: 1; point (7,7,7) of box 7", failures[0]["reason"])
+            self.assertNotEqual(failures[0]["digest"], honest["digest"])
+
+    def test_a_wrong_peer_is_a_finding(self):
+        outcome = self.run_config(faulty(["wrong_peer"]))
+        self.assertEqual(outcome.records[0]["status"], "ok")
+        self.assertIn("**Finding:** wrong_peer", outcome.stdout)
+
+    def assert_first_case_was_kept(self):
+        result = json.loads((self.folder / "out.json").read_text())
+        self.assertEqual([record["variant"] for record in result["results"]], ["honest"])
+        self.assertIn("**Incomplete:**", self.call("report", "out.json").stdout)
+
+    def test_an_error_on_one_rank_ends_all(self):
+        config = faulty(["honest"], ["throws"])
+        outcome = self.run_config(config, "--out", "out.json", ranks=3, status=1)
+        self.assertEqual(outcome.messages, ["halobench: rank 2: the device fell off"])
+        self.assert_first_case_was_kept()
+
+    def test_a_killed_job_keeps_what_it_finished(self):
+        self.run_config(faulty(["honest"], ["killed"]), "--out", "out.json", status=-signal.SIGKILL)
+        self.assert_first_case_was_kept()
