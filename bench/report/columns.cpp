@@ -67,6 +67,9 @@ std::string per_call(const Block& /*block*/, const Json& record) {
 
 std::string spread(const Block& /*block*/, const Json& record) {
   if (!is_timed(record)) return "";
+  constexpr int fewest_for_quartiles = 5;
+  const int samples = record["seconds_per_call"].at("sample_count");
+  if (samples < fewest_for_quartiles) return format_count(samples, "sample");
   return fmt::format("±{:.1f}%{}", 100 * record["seconds_per_call"].at("spread").get<double>(),
                      record.value("noisy", false) ? " noisy" : "");
 }

@@ -90,7 +90,9 @@ class Tables(ProgramTest):
         self.assertNotIn("Not run", merged)
 
     def test_noise_and_debug_builds_are_flagged(self):
-        result = self.run_config(halo(variants=["fill"])).result
+        table = self.run_config(halo(variants=["fill"], calls=5, batch=5)).stdout
+        self.assertEqual(column(table, "Spread"), ["1 sample"])
+        result = self.run_config(halo(variants=["fill"], calls=5)).result
         is_debug = result["context"]["build_type"] == "Debug"
         self.assertEqual("this is a debug build" in result["context"]["warnings"], is_debug)
         record = result["results"][0]

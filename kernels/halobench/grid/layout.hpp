@@ -44,8 +44,7 @@ class Layout {
       for (int j = periods.lo[1]; j <= periods.hi[1]; ++j) {
         for (int i = periods.lo[0]; i <= periods.hi[0]; ++i) {
           const Index3 shift{i * n[0], j * n[1], k * n[2]};
-          tree_.for_each_meeting({cells.lo - shift, cells.hi - shift},
-                                 [&](int box) { visit(box, shift); });
+          tree_.for_each_meeting({cells.lo - shift, cells.hi - shift}, visit, shift);
         }
       }
     }

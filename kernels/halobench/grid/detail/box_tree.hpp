@@ -14,16 +14,16 @@ class BoxTree {
   BoxTree() = default;
   explicit BoxTree(std::span<const Box> boxes);
 
-  /// Calls `visit(number)` for each box that meets `region`, in no stated order.
-  template <class Visit>
-  void for_each_meeting(const Box& region, Visit visit) const {
+  /// Calls `visit(number, extras...)` for each box that meets `region`, in no stated order.
+  template <class Visit, class... Extras>
+  void for_each_meeting(const Box& region, Visit visit, const Extras&... extras) const {
     for (std::size_t at = 0; at < nodes_.size();) {
       const Node& node = nodes_[at];
       if (intersection(node.bounds, region).empty()) {
         at += node.subtree_size;
         continue;
       }
-      if (node.subtree_size == 1) visit(node.box);
+      if (node.subtree_size == 1) visit(node.box, extras...);
       ++at;
     }
   }
