@@ -66,7 +66,7 @@ halobench_set_flags(halobench_harness)
 target_compile_options(halobench_harness PRIVATE $<$<CONFIG:Release>:-O1>)
 
 if(CMAKE_CXX_COMPILER MATCHES "hipcc$") # which takes every file for HIP unless told otherwise
-  target_compile_options(halobench_harness PRIVATE -xc++)
+  target_compile_options(halobench_harness PRIVATE -xc++ -Wno-unused-command-line-argument)
 endif()
 
 add_library(halobench_program INTERFACE)
