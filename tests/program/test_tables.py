@@ -121,6 +121,6 @@ class Tables(ProgramTest):
 
     def test_every_stored_result_opens(self):
         paths = [path for path in ROOT.glob("results/*/*.json") if path.parent.name != "runs"]
-        self.assertGreaterEqual(len(paths), 2)
+        self.assertGreater(len(paths), 2)
         for path in paths:
             self.assertGreater(len(table_rows(self.call("report", path).stdout)), 1, path)
