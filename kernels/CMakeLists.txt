@@ -1,4 +1,10 @@
 add_library(halobench_kernels STATIC
+  halobench/deposit/mesh.cpp
+  halobench/deposit/slice.cpp
+  halobench/deposit/detail/fixed_point.cpp
+  halobench/deposit/detail/shared_tiles.cpp
+  halobench/deposit/detail/tally.cpp
+  halobench/deposit/detail/tile_bins.cpp
   halobench/grid/box.cpp
   halobench/grid/field.cpp
   halobench/grid/field_shape.cpp
@@ -30,3 +36,26 @@ target_include_directories(halobench_kernels PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_features(halobench_kernels PUBLIC cxx_std_20)
 target_link_libraries(halobench_kernels PUBLIC Kokkos::kokkos MPI::MPI_CXX)
 halobench_set_flags(halobench_kernels)
+
+# Fusing a multiply and an add rounds once instead of twice, and only some machines do it.
+set(unfused -ffp-contract=off)
+if(Kokkos_DEVICES MATCHES CUDA AND NOT Kokkos_CXX_COMPILER_ID MATCHES Clang)
+  list(APPEND unfused --fmad=false)
+endif()
+set_source_files_properties(halobench/deposit/mesh.cpp PROPERTIES COMPILE_OPTIONS "${unfused}")
+
+# These change no result. They let a CPU run loops over particles as vectors.
+set(vectorizing -fno-math-errno -fno-trapping-math)
+target_compile_options(halobench_kernels PRIVATE ${vectorizing})
+
+# The deposits in a slice are templates, so they take their flags from the code that calls them.
+add_library(halobench_deposit INTERFACE)
+add_library(halobench::deposit ALIAS halobench_deposit)
+target_link_libraries(halobench_deposit INTERFACE halobench_kernels)
+target_compile_options(halobench_deposit INTERFACE ${vectorizing})
+
+add_library(halobench_reproducible INTERFACE)
+add_library(halobench::reproducible ALIAS halobench_reproducible)
+target_link_libraries(halobench_reproducible INTERFACE halobench_deposit)
+target_compile_options(halobench_reproducible INTERFACE ${unfused})
+target_compile_definitions(halobench_reproducible INTERFACE HALOBENCH_NO_FUSED_MULTIPLY_ADD)

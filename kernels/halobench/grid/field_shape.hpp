@@ -56,6 +56,10 @@ class FieldShape {
   /// Doubles in this rank's array, padding included.
   [[nodiscard]] std::int64_t size() const { return size_; }
 
+  [[nodiscard]] FieldShape with_components(int ncomp) const {
+    return {layout_, rank_, {options_.nghost, ncomp, options_.nodal, options_.padding}};
+  }
+
   [[nodiscard]] std::span<const int> local_boxes() const { return layout_->boxes_of(rank_); }
   [[nodiscard]] bool is_local(int box) const { return layout_->rank_of(box) == rank_; }
   /// The valid points of any box, local or not.

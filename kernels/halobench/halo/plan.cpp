@@ -10,24 +10,10 @@
 #include "halobench/halo/detail/channel.hpp"
 #include "halobench/halo/detail/pass.hpp"
 #include "halobench/input_error.hpp"
+#include "halobench/platform/duplicate_comm.hpp"
 
 namespace halobench {
 namespace {
-
-class DuplicateComm {
- public:
-  explicit DuplicateComm(MPI_Comm comm) { MPI_Comm_dup(comm, &comm_); }
-  ~DuplicateComm() {
-    if (comm_ != MPI_COMM_NULL) MPI_Comm_free(&comm_);
-  }
-  DuplicateComm(const DuplicateComm&) = delete;
-  DuplicateComm& operator=(const DuplicateComm&) = delete;
-
-  [[nodiscard]] MPI_Comm get() const { return comm_; }
-
- private:
-  MPI_Comm comm_ = MPI_COMM_NULL;
-};
 
 void require_matching_ranks(const FieldShape& shape, MPI_Comm comm) {
   int rank = 0;

@@ -2,6 +2,7 @@
 
 #include <Kokkos_Core.hpp>
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <type_traits>
 #include <vector>
@@ -22,7 +23,24 @@ using MemorySpace = ExecutionSpace::memory_space;
 template <class T>
 using DeviceArray = Kokkos::View<T*, MemorySpace>;
 
-/// On a CPU the array is put on huge pages: strided ghost rows otherwise miss the TLB.
+/// Only advice: where the kernel declines, the pages stay small.
+void advise_huge_pages(void* data, std::size_t bytes);
+
+/// Not initialized. On a CPU the array is put on huge pages: strided rows otherwise miss the TLB.
+template <class T>
+DeviceArray<T> allocate(const ExecutionSpace& space, const std::string& label, std::size_t size) {
+  const DeviceArray<T> array(Kokkos::view_alloc(space, Kokkos::WithoutInitializing, label), size);
+  if (!on_gpu) advise_huge_pages(array.data(), size * sizeof(T));
+  return array;
+}
+
+template <class T>
+std::int64_t bytes_of(const DeviceArray<T>& array) {
+  return static_cast<std::int64_t>(array.size() * sizeof(T));
+}
+
+void set_to_zero(const ExecutionSpace& space, const DeviceArray<double>& array);
+
 DeviceArray<double> allocate_zeros(const ExecutionSpace& space, const std::string& label,
                                    std::size_t size);
 
@@ -30,8 +48,7 @@ DeviceArray<double> allocate_zeros(const ExecutionSpace& space, const std::strin
 template <class T>
 DeviceArray<T> upload(const ExecutionSpace& space, const std::string& label,
                       const std::vector<T>& items) {
-  const DeviceArray<T> array(Kokkos::view_alloc(space, Kokkos::WithoutInitializing, label),
-                             items.size());
+  const DeviceArray<T> array = allocate<T>(space, label, items.size());
   Kokkos::deep_copy(space, array,
                     Kokkos::View<const T*, Kokkos::HostSpace>(items.data(), items.size()));
   space.fence("halobench::upload");

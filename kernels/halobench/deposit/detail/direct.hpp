@@ -1,0 +1,85 @@
+#pragma once
+
+#include "halobench/deposit/detail/sources.hpp"
+#include "halobench/deposit/detail/target.hpp"
+
+// The published arithmetic: each particle updates the outputs in every cell of its stencil.
+namespace halobench::detail {
+
+template <class Physics, int Order>
+struct DirectStencil {
+  static constexpr int margin = Physics::has_derivatives ? 1 : 0;
+  static constexpr int width = Order + 1 + 2 * margin;
+
+  /// The stored index of the lowest cell.
+  KOKKOS_FORCEINLINE_FUNCTION static int first_cell(const Locator& locator, int axis, double u) {
+    return locator.first_cell(locator.anchor(axis, u, Order), Order) - margin;
+  }
+
+  struct Axis {
+    KOKKOS_FORCEINLINE_FUNCTION Axis(const Locator& locator, int axis, double u)
+        : first(first_cell(locator, axis, u)) {
+      const auto shape = shape_weights<Order>(u, locator.anchor(axis, u, Order));
+      const auto weight_of = [&](int k) {
+        return k >= margin && k <= margin + Order ? shape[k - margin] : 0;
+      };
+      for (int k = 0; k < width; ++k) {
+        weights[k] = weight_of(k);
+        slopes[k] = (weight_of(k + 1) - weight_of(k - 1)) * (0.5 * locator.inverse_cell_size[axis]);
+      }
+    }
+
+    int first;
+    Doubles<width> weights{};
+    Doubles<width> slopes{};
+  };
+
+  /// One particle's share of one cell.
+  struct Cell {
+    const Doubles<Physics::moment_count>& moments;
+    double weight;
+    double slope_x;
+    double slope_y;
+
+    [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double value(int m) const {
+      return moments[m] * weight;
+    }
+    [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double d_dx(int m) const {
+      return moments[m] * slope_x;
+    }
+    [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double d_dy(int m) const {
+      return moments[m] * slope_y;
+    }
+  };
+
+  /// `planes` start at stored cell `origin`, and their rows are `pitch` apart.
+  template <bool Atomic>
+  KOKKOS_FORCEINLINE_FUNCTION static void deposit(const Sources<Physics>& sources, int particle,
+                                                  const Planes<Physics>& planes, int pitch,
+                                                  Kokkos::Array<int, 2> origin = {}) {
+    Source<Physics::moment_count> source;
+    if (!sources.load(particle, source)) {
+      sources.count_refusal(particle);
+      return;
+    }
+    const Axis x(sources.locator, 0, source.position[0]);
+    const Axis y(sources.locator, 1, source.position[1]);
+    const int first = x.first - origin[0] + (y.first - origin[1]) * pitch;
+    HALOBENCH_UNROLL
+    for (int j = 0; j < width; ++j) {
+      HALOBENCH_UNROLL
+      for (int i = 0; i < width; ++i) {
+        if (margin > 0 && i % (width - margin) == 0 && j % (width - margin) == 0) continue;
+        const Cell cell{source.moments, x.weights[i] * y.weights[j], x.slopes[i] * y.weights[j],
+                        x.weights[i] * y.slopes[j]};
+        const int at = first + i + j * pitch;
+        const auto gains = gains_at(sources.physics, planes, at, cell);
+        for (int o = 0; o < Physics::output_count; ++o) {
+          add_to<Atomic>(planes.outputs[o][at], gains[o]);
+        }
+      }
+    }
+  }
+};
+
+}  // namespace halobench::detail

@@ -1,0 +1,81 @@
+#pragma once
+
+#include "halobench/deposit/detail/sources.hpp"
+#include "halobench/deposit/detail/tile_bins.hpp"
+
+namespace halobench::detail {
+
+/// The particles by tile, as the kernels that sum a task see them.
+template <class Physics>
+struct Binned {
+  Sources<Physics> sources;
+  Tiling tiling;
+  const Task* tasks;
+  Piece* pieces;
+  Source<Physics::moment_count>* copies;
+};
+
+/// Binning's second pass: puts the pieces and copies where the survey made room. Counts the
+/// refusals of every particle that is in no piece. `Tag` is as `Method` in Calls.
+template <class Physics, Schedule How, class Tag>
+struct Filing {
+  using Dealt = Chunks<How>;
+
+  Binned<Physics> binned;
+  Dealt chunks;
+
+  KOKKOS_FUNCTION void operator()(const Team& team) const {
+    const Filing own = *this;  // which no store below can alias
+    int* const piece_cursors = chunks.counters_of(team.league_rank(), false);
+    int* const copy_cursors = chunks.counters_of(team.league_rank(), true);
+    chunks.for_each_block(team, [&](int first_chunk, int count) {
+      Kokkos::parallel_for(Kokkos::TeamThreadRange(team, first_chunk, first_chunk + count),
+                           [&](int chunk) { own.file_pieces(chunk, piece_cursors); });
+      own.chunks.for_each_group(team, first_chunk, count, [&](int chunk, int first, int lanes) {
+        if (own.chunks.piece_counts[chunk] == Dealt::copied) own.copy(first, lanes, copy_cursors);
+      });
+    });
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void file_pieces(int chunk, int* cursors) const {
+    const int count = chunks.piece_counts[chunk];
+    if (count == Dealt::copied) return;
+    Piece off_grid{chunk, ~0U};
+    for (int at = 0; at < count; ++at) {
+      const Piece piece = chunks.piece(chunk, at);
+      binned.pieces[Dealt::advance(cursors[piece.owner])] = {chunk, piece.members};
+      off_grid.members &= ~piece.members;
+    }
+    int alive = 0;
+    for (; off_grid.members != 0; off_grid.members &= off_grid.members - 1) {
+      if (binned.sources.particles.weight[chunk * chunk_size + off_grid.lowest()] != 0) ++alive;
+    }
+    if (alive > 0) binned.sources.tally.reject(alive);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void copy(int first, int lanes, int* cursors) const {
+    const Sources<Physics>& sources = binned.sources;
+    Kokkos::Array<Source<Physics::moment_count>, Dealt::lanes_per_thread> loaded;
+    Kokkos::Array<int, Dealt::lanes_per_thread> tiles;
+    int depositing = 0;
+    for (int lane = 0; lane < lanes; ++lane) {
+      const int particle = first + lane;
+      depositing += sources.load(particle, loaded[lane]) ? 1 : 0;
+      tiles[lane] =
+          binned.tiling.tile_of(sources.particles.x[particle], sources.particles.y[particle]);
+    }
+    for (int lane = 0; lane < lanes; ++lane) {
+      if (lane % particles_per_line == 0) {
+        sources.particles.for_each_array(
+            [&](const double* array) { prefetch(&array[first + lane], 1024); });
+      }
+      if (tiles[lane] == Tiling::no_tile) continue;
+      auto* const slot = &binned.copies[Dealt::advance(cursors[tiles[lane]])];
+      *slot = loaded[lane];
+      prefetch(slot, 128);
+    }
+    for (int lane = 0; depositing < lanes && lane < lanes; ++lane) sources.count(first + lane);
+  }
+};
+
+}  // namespace halobench::detail

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cstdint>
+
+#include "halobench/deposit/physics.hpp"
+
+#ifdef __FAST_MATH__
+#error "halobench's rounding to fixed point needs exact IEEE arithmetic: drop -ffast-math"
+#endif
+
+// Sums that do not depend on their order. Each term is scaled to below 1 and rounded to a whole
+// number of quanta, of 2^-99. Those are added exactly, as integers.
+namespace halobench::detail {
+
+inline constexpr int high_word_bits = 49;
+inline constexpr int low_word_bits = 50;
+inline constexpr int fraction_bits = high_word_bits + low_word_bits;
+
+/// The words of this many terms add up without a carry.
+inline constexpr int max_terms_per_word = (1 << (63 - high_word_bits)) - 1;
+
+/// The quanta in `term`, as high * 2^50 + low, both in two's complement. Adding 1.5 * 2^52 units
+/// rounds a double to whole units, and leaves their number in its last bits. `Real` and `Word` may
+/// be packs.
+template <class Word = std::uint64_t, class Real>
+KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<Word, 2> to_words(Real term) {
+  constexpr double high_rounder = 0x1.8p52 / (std::int64_t{1} << high_word_bits);
+  constexpr double low_rounder = high_rounder / (std::int64_t{1} << low_word_bits);
+  const auto bits = [](double value) { return Kokkos::bit_cast<std::uint64_t>(value); };
+  const Real high = term + high_rounder;
+  const Real low = (term - (high - high_rounder)) + low_rounder;
+  return {Kokkos::bit_cast<Word>(high) - bits(high_rounder),
+          Kokkos::bit_cast<Word>(low) - bits(low_rounder)};
+}
+
+/// A number of quanta, in 128 bits of two's complement.
+struct alignas(16) Quanta {
+  std::uint64_t low;
+  std::uint64_t high;
+
+  /// Of sums of `to_words`.
+  KOKKOS_FORCEINLINE_FUNCTION static Quanta of_words(std::uint64_t high, std::uint64_t low) {
+    const auto signed_shift = [](std::uint64_t word, int bits) {
+      return static_cast<std::uint64_t>(static_cast<std::int64_t>(word) >> bits);
+    };
+    Quanta sum{high << low_word_bits, signed_shift(high, 64 - low_word_bits)};
+    sum.add<false>({low, signed_shift(low, 63)});
+    return sum;
+  }
+
+  /// Atomic adds may interleave: the total is right once all are done.
+  template <bool Atomic>
+  KOKKOS_FORCEINLINE_FUNCTION void add(const Quanta& more) {
+    if constexpr (Atomic) {
+      const std::uint64_t sum = Kokkos::atomic_fetch_add(&low, more.low) + more.low;
+      Kokkos::atomic_add(&high, more.high + (sum < more.low ? 1 : 0));
+    } else {
+      low += more.low;
+      high += more.high + (low < more.low ? 1 : 0);
+    }
+  }
+
+  /// Within two roundings.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double to_double() const {
+    return static_cast<double>(static_cast<std::int64_t>(high + (low >> 63))) * 0x1p64 +
+           static_cast<double>(static_cast<std::int64_t>(low));
+  }
+};
+
+/// A power of two above every term of a sum. It depends on nothing that an order could change.
+class Scale {
+ public:
+  /// For `terms` terms in all, none with a biased exponent above `largest_exponent`.
+  explicit Scale(int largest_exponent = 0, std::int64_t terms = 0);
+
+  bool operator==(const Scale&) const = default;
+
+  /// Takes every term to below 1.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double factor() const { return inverse_; }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double value_of(const Quanta& sum) const {
+    return sum.to_double() * 0x1p-35 * unit_;
+  }
+
+ private:
+  double inverse_;
+  double unit_;  ///< 2^35 quanta: one quantum could underflow
+};
+
+}  // namespace halobench::detail

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "halobench/deposit/physics.hpp"
+
+namespace halobench::detail {
+
+template <bool Atomic, class T>
+KOKKOS_FORCEINLINE_FUNCTION void add_to(T& sum, T value) {
+  if constexpr (Atomic) {
+    Kokkos::atomic_add(&sum, value);
+  } else {
+    sum += value;
+  }
+}
+
+/// What the outputs at index `at` of `planes` gain from `cell`.
+template <class Physics, class Cell>
+KOKKOS_FORCEINLINE_FUNCTION Doubles<Physics::output_count> gains_at(const Physics& physics,
+                                                                    const Planes<Physics>& planes,
+                                                                    int at, const Cell& cell) {
+  Doubles<Physics::field_count> fields;
+  for (int f = 0; f < Physics::field_count; ++f) fields[f] = planes.fields[f][at];
+  return physics.combine(cell, fields);
+}
+
+/// A cell among summed moments, which `sums(moment, di, dj)` gives. The derivative weights are
+/// centred differences of the shape, so a sum of them is the centred difference of the sums.
+template <class Sums>
+struct SummedCell {
+  Sums sums;
+  Doubles<2> inverse_cell_size;
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double value(int m) const { return sums(m, 0, 0); }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double d_dx(int m) const {
+    return (sums(m, 1, 0) - sums(m, -1, 0)) * (0.5 * inverse_cell_size[0]);
+  }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double d_dy(int m) const {
+    return (sums(m, 0, 1) - sums(m, 0, -1)) * (0.5 * inverse_cell_size[1]);
+  }
+};
+
+}  // namespace halobench::detail

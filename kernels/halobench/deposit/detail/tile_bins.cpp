@@ -1,0 +1,184 @@
+#include "halobench/deposit/detail/tile_bins.hpp"
+
+#include <algorithm>
+
+namespace halobench::detail {
+namespace {
+
+/// A piece is read from its first member to its last. Past this in all, copying moves less.
+constexpr int max_total_span = 5 * chunk_size / 2;
+
+constexpr int gpu_counter_sets = 16;
+
+KOKKOS_FORCEINLINE_FUNCTION std::uint32_t lanes_in(const int* tiles, int tile) {
+  std::uint32_t members = 0;
+  for (int lane = 0; lane < chunk_size; ++lane) {
+    members |= static_cast<std::uint32_t>(tiles[lane] == tile) << lane;
+  }
+  return members;
+}
+
+template <Schedule How>
+struct Survey {
+  using Dealt = Chunks<How>;
+  /// Odd on a GPU, so that threads which read a row each use different banks.
+  static constexpr int pitch = chunk_size + (Dealt::is_gpu ? 1 : 0);
+  static constexpr int scratch_size = pitch * Dealt::chunks_per_block;
+
+  Tiling tiling;
+  Dealt chunks;
+  const double* x;
+  const double* y;
+
+  KOKKOS_FUNCTION void operator()(const Team& team) const {
+    const Survey own = *this;  // which no store below can alias
+    int* const tiles = scratch_array<int>(team, scratch_size);
+    chunks.for_each_block(team, [&](int first_chunk, int count) {
+      own.survey_block(team, first_chunk, count, tiles);
+    });
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void survey_block(const Team& team, int first_chunk, int count,
+                                                int* tiles) const {
+    const auto row = [&](int chunk) { return &tiles[(chunk - first_chunk) * pitch]; };
+    chunks.for_each_group(team, first_chunk, count, [&](int chunk, int first, int lanes) {
+      int* const own = row(chunk) + first % chunk_size;
+      for (int lane = 0; lane < lanes; ++lane) {
+        own[lane] = tiling.tile_of(x[first + lane], y[first + lane]);
+      }
+    });
+    team.team_barrier();
+
+    int* const piece_counters = chunks.counters_of(team.league_rank(), false);
+    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, first_chunk, first_chunk + count),
+                         [&](int chunk) {
+                           const int pieces = split(chunk, row(chunk));
+                           chunks.piece_counts[chunk] = static_cast<std::uint8_t>(pieces);
+                           for (int at = 0; pieces != Dealt::copied && at < pieces; ++at) {
+                             Dealt::advance(piece_counters[chunks.piece(chunk, at).owner]);
+                           }
+                         });
+    team.team_barrier();
+
+    int* const copy_counters = chunks.counters_of(team.league_rank(), true);
+    chunks.for_each_group(team, first_chunk, count, [&](int chunk, int first, int lanes) {
+      if (chunks.piece_counts[chunk] != Dealt::copied) return;
+      const int* const own = row(chunk) + first % chunk_size;
+      for (int lane = 0; lane < lanes; ++lane) {
+        if (own[lane] != Tiling::no_tile) Dealt::advance(copy_counters[own[lane]]);
+      }
+    });
+    team.team_barrier();
+  }
+
+  /// Stores the chunk's pieces and returns their number, or else returns `copied`.
+  KOKKOS_FORCEINLINE_FUNCTION int split(int chunk, const int* tiles) const {
+    // A short last chunk is copied, so that a piece can always be read as whole vectors.
+    if ((chunk + 1) * chunk_size > chunks.particles) return Dealt::copied;
+    int pieces = 0;
+    int span = 0;
+    for (Piece rest{0, ~0U}; rest.members != 0;) {
+      const int tile = tiles[rest.lowest()];
+      const Piece piece{tile, lanes_in(tiles, tile)};
+      rest.members &= ~piece.members;
+      if (tile == Tiling::no_tile) continue;
+      span += piece.end() - piece.lowest();
+      if (pieces == max_pieces || span > max_total_span) return Dealt::copied;
+      chunks.piece(chunk, pieces++) = piece;
+    }
+    return pieces;
+  }
+};
+
+/// Scans the tiles. Turns counts into cursors, and cuts each tile's share into equal tasks.
+template <Schedule How>
+struct ListTasks {
+  using value_type = BinTotals;
+
+  TileShape shape;
+  Chunks<How> chunks;
+  Task* tasks;
+
+  KOKKOS_FUNCTION void init(BinTotals& totals) const { totals = {}; }
+  KOKKOS_FUNCTION void join(BinTotals& totals, const BinTotals& more) const {
+    totals = {totals.pieces + more.pieces, totals.copies + more.copies, totals.tasks + more.tasks};
+  }
+
+  KOKKOS_FUNCTION void operator()(int tile, BinTotals& totals, bool is_final) const {
+    list(tile, false, totals.pieces, totals.tasks, is_final);
+    list(tile, true, totals.copies, totals.tasks, is_final);
+  }
+
+  KOKKOS_FUNCTION void list(int tile, bool is_copies, int& placed, int& listed,
+                            bool is_final) const {
+    const int begin = placed;
+    for (int set = 0; set < chunks.counter_sets; ++set) {
+      int& counter = chunks.counters_of(set, is_copies)[tile];
+      const int count = counter;
+      if (is_final) counter = placed;
+      placed += count;
+    }
+    const std::int64_t count = placed - begin;
+    const int most = is_copies ? shape.copies_per_task : shape.pieces_per_task;
+    const auto parts = static_cast<int>((count + most - 1) / most);
+    const auto cut = [&](int part) { return begin + static_cast<int>(count * part / parts); };
+    for (int part = 0; is_final && part < parts; ++part) {
+      tasks[listed + part] = {tile, is_copies, cut(part), cut(part + 1)};
+    }
+    listed += parts;
+  }
+};
+
+}  // namespace
+
+template <Schedule How>
+BinTotals TileBins<How>::survey(const ExecutionSpace& space, const Particles<0>& particles) {
+  using Dealt = Chunks<How>;
+  if (particles.count == 0) return {};
+  const int count = static_cast<int>((particles.count + chunk_size - 1) / chunk_size);
+  const int per_team =
+      Dealt::is_gpu ? Dealt::chunks_per_block : (count - 1) / space.concurrency() + 1;
+  const int teams = (count - 1) / per_team + 1;
+  const int sets = Dealt::is_gpu ? std::min(teams, gpu_counter_sets) : teams;
+  constexpr int ints_per_line = 16;  // so that sets share no cache line
+  const int per_set = (2 * tiling_.count + ints_per_line - 1) / ints_per_line * ints_per_line;
+  const std::int64_t most_pieces = std::int64_t{count} * max_pieces;
+  chunks_ = {static_cast<int>(particles.count),
+             count,
+             per_team,
+             tiling_.count,
+             sets,
+             per_set,
+             counters_.filled(space, std::int64_t{sets} * per_set, 0),
+             piece_counts_.reserve(space, count),
+             by_chunk_.reserve(space, most_pieces)};
+  launch_teams("halobench::deposit::bins::survey", space, teams, Dealt::threads_per_team,
+               Survey<How>::scratch_size * sizeof(int) + scratch_slack,
+               Survey<How>{tiling_, chunks_, particles.x, particles.y});
+
+  TileShape shape = tiling_.shape;
+  if (!Dealt::is_gpu) {  // a few tasks for each thread, even if one tile has all the particles
+    constexpr int least_chunks = 128;
+    shape.pieces_per_task = std::min(shape.pieces_per_task, std::max(per_team / 8, least_chunks));
+    shape.copies_per_task = std::min(shape.copies_per_task, shape.pieces_per_task * chunk_size);
+  }
+  const std::int64_t most_tasks = std::min(std::int64_t{2} * tiling_.count, particles.count) +
+                                  most_pieces / shape.pieces_per_task +
+                                  particles.count / shape.copies_per_task;
+  BinTotals totals;
+  Kokkos::parallel_scan("halobench::deposit::bins::list_tasks", Range(space, 0, tiling_.count),
+                        ListTasks<How>{shape, chunks_, tasks_.reserve(space, most_tasks)}, totals);
+  by_tile_.reserve(space, totals.pieces, most_pieces);
+  return totals;
+}
+
+template <Schedule How>
+std::int64_t TileBins<How>::bytes() const {
+  return counters_.bytes() + piece_counts_.bytes() + by_chunk_.bytes() + by_tile_.bytes() +
+         tasks_.bytes();
+}
+
+template class TileBins<Schedule::gpu>;
+template class TileBins<Schedule::cpu>;
+
+}  // namespace halobench::detail

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <algorithm>
+#include <type_traits>
+
+#include "halobench/deposit/detail/task_cpu.hpp"
+#include "halobench/deposit/detail/task_gpu.hpp"
+
+namespace halobench::detail {
+
+/// Bins particles, and sums their moments tile by tile into a sink.
+template <class Physics, int Order, class Sink, Schedule How>
+class Tiled {
+  using Kernel = std::conditional_t<How == Schedule::gpu, GpuTask<Physics, Order, Sink>,
+                                    CpuTask<Physics, Order, Sink>>;
+  using Copy = Source<Physics::moment_count>;
+
+ public:
+  /// `sink_bytes` is the workspace that the caller holds itself.
+  explicit Tiled(const Locator& locator, std::int64_t sink_bytes = 0)
+      : bins_(Tiling(locator, Order, Kernel::shape())),
+        spare_bytes_(3 * std::int64_t{sizeof(double)} * locator.stored[0] * locator.stored[1] *
+                         (Physics::output_count + Physics::field_count) -
+                     sink_bytes) {}
+
+  void sum(const ExecutionSpace& space, const Sources<Physics>& sources, const Sink& sink) {
+    bin(space, sources, [&](int tasks, const Binned<Physics>& binned) {
+      Kernel::launch(space, tasks, binned, sink);
+    });
+  }
+
+  /// Calls `use(tasks, binned)` for all particles, or for each of a few runs of them if their
+  /// copies would take more memory than the particles and three grids.
+  template <class Use>
+  void bin(const ExecutionSpace& space, const Sources<Physics>& sources, Use use) {
+    const std::int64_t count = sources.particles.count;
+    std::int64_t per_run = count;
+    for (std::int64_t first = 0; first < count;) {
+      Sources<Physics> run = sources;
+      run.particles = sources.particles.part(first, std::min(per_run, count - first));
+      const BinTotals totals = bins_.survey(space, run.particles.without_attributes());
+      const std::int64_t room = room_for_copies(count);
+      if (totals.copies > room) {
+        const std::int64_t runs = (run.particles.count + room - 1) / room;
+        per_run = (run.particles.count / runs / chunk_size + 1) * chunk_size;
+        continue;
+      }
+      const Binned<Physics> binned{run, bins_.tiling(), bins_.tasks(), bins_.pieces(),
+                                   copies_.reserve(space, totals.copies, room)};
+      launch_teams("halobench::deposit::bins::file", space, bins_.chunks().teams(),
+                   Chunks<How>::threads_per_team, 0,
+                   Filing<Physics, How, Sink>{binned, bins_.chunks()});
+      use(totals.tasks, binned);
+      first += run.particles.count;
+    }
+  }
+
+  [[nodiscard]] std::int64_t bytes() const { return bins_.bytes() + copies_.bytes(); }
+
+ private:
+  [[nodiscard]] std::int64_t room_for_copies(std::int64_t particles) const {
+    constexpr std::int64_t particle_bytes = sizeof(double) * (3 + Physics::attribute_count);
+    // The pieces by tile may yet grow, in another run or call.
+    constexpr std::int64_t piece_bytes = sizeof(Piece) * max_pieces / chunk_size;
+    const std::int64_t bytes =
+        particles * (particle_bytes - piece_bytes) + spare_bytes_ - bins_.bytes();
+    // However tight that is, a few runs must do.
+    constexpr std::int64_t most_runs = 8;
+    return std::max(
+        {bytes / std::int64_t{sizeof(Copy)}, particles / most_runs, std::int64_t{4} * chunk_size});
+  }
+
+  TileBins<How> bins_;
+  Workspace<Copy> copies_{"halobench::deposit::bins::copies"};
+  std::int64_t spare_bytes_;
+};
+
+}  // namespace halobench::detail

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <mpi.h>
+
+#include <cstdint>
+#include <memory>
+
+#include "halobench/deposit/mesh_options.hpp"
+#include "halobench/grid/field.hpp"
+
+namespace halobench {
+
+/// One rank's particles: device arrays of `count` values each, which the caller owns.
+struct MeshParticles {
+  std::int64_t count = 0;
+  Kokkos::Array<const double*, 3> position{};
+  const double* mass = nullptr;  ///< zero marks a dead particle
+  const int* box = nullptr;      ///< which of `FieldShape::local_boxes()` holds it, counted from 0
+};
+
+/// Deposits particles into the boxes that hold them, ghosts included, and then sums the boundaries.
+/// For cell-centred fields of one component. Must be destroyed before Kokkos and MPI are finalized.
+class MeshDeposit {
+ public:
+  /// Collective. Throws InputError.
+  MeshDeposit(const ExecutionSpace& space, const FieldShape& shape, MPI_Comm comm,
+              const MeshOptions& options = {});
+  ~MeshDeposit();
+  MeshDeposit(MeshDeposit&&) noexcept;
+  MeshDeposit& operator=(MeshDeposit&&) noexcept;
+
+  /// Sets each valid cell to its mass, and each ghost to its own box's share. Returns how many of
+  /// this rank's living particles were left out: those that are not finite, lie past a wall, or
+  /// reach past their box's ghosts. Collective. Fences `space`.
+  std::int64_t run(const ExecutionSpace& space, const MeshParticles& particles, const Field& field);
+
+  /// This rank's, as of the last call.
+  [[nodiscard]] std::int64_t workspace_bytes() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace halobench

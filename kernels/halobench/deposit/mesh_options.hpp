@@ -1,0 +1,25 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+namespace halobench {
+
+/// docs/deposition.md defines each.
+enum class MeshMethod : std::uint8_t { atomic, reproducible };
+
+struct MeshOptions {
+  MeshMethod method = MeshMethod::reproducible;
+  int shape_order = 1;  ///< 1 is cloud-in-cell
+  /// The positions of the domain's corners.
+  std::array<double, 3> lo{0, 0, 0};
+  std::array<double, 3> hi{1, 1, 1};
+  /// False leaves each box with only its own particles' sums.
+  bool sum_boundary = true;
+};
+
+/// Doubles that the reproducible method keeps for each stored point, for this many particles on
+/// all ranks together.
+int digits_for(std::int64_t particles);
+
+}  // namespace halobench

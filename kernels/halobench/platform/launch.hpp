@@ -1,0 +1,82 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "halobench/platform/spaces.hpp"
+
+// Before a loop whose count is a small constant, where indices must become constants.
+#if defined(__CUDA_ARCH__) || defined(__clang__)
+#define HALOBENCH_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define HALOBENCH_UNROLL
+#else
+#define HALOBENCH_UNROLL _Pragma("GCC unroll 16")
+#endif
+
+// Before a loop whose passes touch nothing that another writes.
+#if defined(__CUDACC__) || defined(__HIPCC__)
+#define HALOBENCH_INDEPENDENT
+#elif defined(__clang__)
+#define HALOBENCH_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define HALOBENCH_INDEPENDENT _Pragma("GCC ivdep")
+#endif
+
+namespace halobench {
+
+/// How work is dealt to threads. The GPU's way also runs on a CPU, slowly, where it is tested.
+enum class Schedule : std::uint8_t { cpu, gpu };
+
+inline constexpr Schedule native_schedule = on_gpu ? Schedule::gpu : Schedule::cpu;
+
+using Range = Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<int>>;
+/// For uneven items on a CPU: a thread that runs out takes some of another's.
+using BalancedRange =
+    Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<int>, Kokkos::Schedule<Kokkos::Dynamic>>;
+using Teams = Kokkos::TeamPolicy<ExecutionSpace>;
+using Team = Teams::member_type;
+
+/// On a CPU, asks for the line `ahead` bytes past `place`, which need not exist.
+KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] const void* place,
+                                          [[maybe_unused]] int ahead = 0) {
+#if !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__)
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): pointer arithmetic must stay within an array
+  __builtin_prefetch(
+      reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(place) + ahead));
+  asm volatile("");  // or GCC drops calls to a function that only prefetches
+#endif
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION void prefetch_range(const T* first, const T* last) {
+  constexpr int line = 64;
+  for (int ahead = 0; ahead < (last - first) * int{sizeof(T)}; ahead += line)
+    prefetch(first, ahead);
+  prefetch(last);
+}
+
+/// Bytes to add to a team's scratch, for aligning its arrays.
+inline constexpr std::size_t scratch_slack = 64;
+
+/// Every thread of the team must make the same calls.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T* scratch_array(const Team& team, int size) {
+  return static_cast<T*>(team.team_shmem().get_shmem_aligned(size * sizeof(T), alignof(T)));
+}
+
+/// Launches teams of `threads` threads, or of as many as the kernel can have.
+template <class Kernel>
+void launch_teams(const char* label, const ExecutionSpace& space, int teams, int threads,
+                  std::size_t scratch_bytes, const Kernel& kernel) {
+  if (teams == 0) return;
+  const auto policy = [&](int size) {
+    Teams sized(space, teams, size);
+    sized.set_scratch_size(0, Kokkos::PerTeam(scratch_bytes));
+    return sized;
+  };
+  const int most = policy(1).team_size_max(kernel, Kokkos::ParallelForTag{});
+  Kokkos::parallel_for(label, policy(std::min(threads, most)), kernel);
+}
+
+}  // namespace halobench
