@@ -73,7 +73,9 @@ void launch_teams(const char* label, const ExecutionSpace& space, int teams, int
   const auto policy = [&](int size) {
     Teams sized(space, teams, size);
     sized.set_scratch_size(0, Kokkos::PerTeam(scratch_bytes));
-    return sized;
+    // Else CUDA passes a kernel of 512 bytes or more in constant memory, with a copy and a wait.
+    return Kokkos::Experimental::require(sized,
+                                         Kokkos::Experimental::WorkItemProperty::HintLightWeight);
   };
   const int most = policy(1).team_size_max(kernel, Kokkos::ParallelForTag{});
   Kokkos::parallel_for(label, policy(std::min(threads, most)), kernel);

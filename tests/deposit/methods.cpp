@@ -1,0 +1,45 @@
+#include "methods.hpp"
+
+#include "halobench/deposit/adaptive.hpp"
+#include "halobench/deposit/global.hpp"
+#include "halobench/deposit/hipace.hpp"
+#include "halobench/deposit/reproducible.hpp"
+#include "halobench/deposit/shared.hpp"
+
+namespace halobench::test {
+namespace {
+
+template <class Physics, int Order, Schedule How>
+void add_schedule(Kernel kernel, const std::string& schedule, std::vector<Method>& all) {
+  using Shared = SharedDeposit<Physics, Order, How>;
+  all.push_back({"shared" + schedule, kernel, Order, false, deposit<Shared, Physics>});
+  all.push_back({"shared, tiles of 3" + schedule, kernel, Order, false,
+                 [](const Scene& scene) { return deposit<Shared, Physics>(scene, 3); }});
+  all.push_back({"adaptive" + schedule, kernel, Order, false,
+                 deposit<AdaptiveDeposit<Physics, Order, How>, Physics>});
+  all.push_back({"reproducible" + schedule, kernel, Order, true,
+                 deposit<ReproducibleDeposit<Physics, Order, How>, Physics>});
+}
+
+template <class Physics, int Order>
+void add_kernel(Kernel kernel, std::vector<Method>& all) {
+  all.push_back({"global", kernel, Order, false, deposit<GlobalDeposit<Physics, Order>, Physics>});
+  add_schedule<Physics, Order, Schedule::gpu>(kernel, " as on a GPU", all);
+  if constexpr (!on_gpu) add_schedule<Physics, Order, Schedule::cpu>(kernel, " as on a CPU", all);
+}
+
+}  // namespace
+
+const std::vector<Method>& methods() {
+  static const std::vector<Method> all = [] {
+    std::vector<Method> list;
+    add_kernel<UsersPhysics, 0>(Kernel::users, list);
+    add_kernel<BeamCurrentXY, 1>(Kernel::beam_xy, list);
+    add_kernel<PlasmaCurrent, 2>(Kernel::current, list);
+    add_kernel<ExplicitSources, 3>(Kernel::explicit_sources, list);
+    return list;
+  }();
+  return all;
+}
+
+}  // namespace halobench::test
