@@ -13,12 +13,26 @@ add_custom_target(halobench_build_info BYPRODUCTS build_info.cpp
 add_library(halobench_device STATIC
   run/machine_kernels.cpp
   run/session.cpp
+  suites/deposit/adaptive.cpp
+  suites/deposit/baselines.cpp
+  suites/deposit/bench.cpp
   suites/halo/atlas.cpp
   suites/halo/oracle.cpp
-  suites/halo/own_exchange.cpp)
+  suites/halo/own_exchange.cpp
+  suites/particle_mesh/bench.cpp)
 target_include_directories(halobench_device PRIVATE .)
-target_link_libraries(halobench_device PRIVATE halobench::kernels)
+target_link_libraries(halobench_device PRIVATE halobench::deposit halobench_unfused)
 halobench_set_flags(halobench_device)
+
+# Likewise, where the bits must be the same on every machine.
+add_library(halobench_unfused STATIC
+  suites/deposit/inputs.cpp
+  suites/deposit/reference.cpp
+  suites/deposit/reproducible.cpp
+  suites/particle_mesh/share.cpp)
+target_include_directories(halobench_unfused PRIVATE .)
+target_link_libraries(halobench_unfused PRIVATE halobench::reproducible)
+halobench_set_flags(halobench_unfused)
 
 include(${PROJECT_SOURCE_DIR}/cmake/AmrexPeer.cmake)
 
@@ -51,8 +65,11 @@ add_library(halobench_harness OBJECT
   run/run.cpp
   run/statistics.cpp
   run/timing.cpp
+  suites/deposit/suite.cpp
+  suites/field_costs.cpp
   suites/halo/suite.cpp
   suites/halo/trial.cpp
+  suites/particle_mesh/suite.cpp
   suites/suite.cpp
   shipped.cpp
   build_info.cpp)

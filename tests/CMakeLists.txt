@@ -28,12 +28,20 @@ endfunction()
 
 halobench_test_program(kernel_tests
   kernels/contract_test.cpp kernels/grid_test.cpp kernels/halo_test.cpp kernels/hard_cases_test.cpp
-  kernels/main.cpp kernels/reference.cpp kernels/spies.cpp)
+  kernels/main.cpp kernels/mesh_test.cpp kernels/reference.cpp kernels/spies.cpp)
 target_link_libraries(kernel_tests PRIVATE halobench::kernels GTest::gtest)
 foreach(ranks 1 2 3 4)
   halobench_mpi_test(kernel_tests ${ranks} 1)
 endforeach()
 halobench_mpi_test(kernel_tests 1 2)
+
+halobench_test_program(deposit_tests
+  deposit/contract_test.cpp deposit/methods.cpp deposit/methods_test.cpp deposit/precise.cpp
+  kernels/main.cpp)
+target_link_libraries(deposit_tests PRIVATE halobench::reproducible GTest::gtest)
+foreach(threads 1 2)
+  halobench_mpi_test(deposit_tests 1 ${threads})
+endforeach()
 
 halobench_test_program(harness_tests
   bench/main.cpp bench/placement_test.cpp bench/text_test.cpp bench/timing_test.cpp)
@@ -45,7 +53,7 @@ halobench_mpi_test(harness_tests 2 1)
 halobench_test_program(halobench_faulty ../bench/main.cpp program/faulty_suite.cpp)
 target_link_libraries(halobench_faulty PRIVATE halobench_program Kokkos::kokkos)
 
-foreach(topic amrex bad_input config digests faults results tables)
+foreach(topic amrex bad_input config digests faults particles results tables)
   add_test(NAME program_${topic} COMMAND Python3::Interpreter -B -m unittest test_${topic}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/program)
   set_tests_properties(program_${topic} PROPERTIES TIMEOUT 600

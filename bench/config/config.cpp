@@ -33,12 +33,12 @@ const auto& find_by_name(const Items& items, Name name, const Json& wanted,
                                suggest(text, names_of(items, name))));
 }
 
-std::vector<const Variant*> parse_variants(const Suite& suite, const Json& names,
+std::vector<const Variant*> parse_variants(const std::vector<Variant>& known, const Json& names,
                                            const std::string& path) {
   require_list(names, path);
   std::vector<const Variant*> variants;
   for (const Json& name : names) {
-    const Variant* variant = &find_by_name(suite.variants, &Variant::name, name, path);
+    const Variant* variant = &find_by_name(known, &Variant::name, name, path);
     if (std::ranges::count(variants, variant) > 0) {
       throw InputError(path + ": " + quote(name) + " is given twice; keep one");
     }
@@ -123,16 +123,30 @@ void apply_object(Settings& settings, const Json& object, const std::string& pat
     }
   }
   if (object.contains("variants")) {
-    settings.variants = parse_variants(*settings.suite, object["variants"], path + ".variants");
+    settings.variants =
+        parse_variants(settings.suite->variants, object["variants"], path + ".variants");
   }
   if (object.contains("name")) settings.name = require_text(object["name"], path + ".name");
 }
 
+Json variant_names(const Override& change) {
+  const Json names = change.value();
+  return names.is_array() ? names : Json::array({names});
+}
+
+/// Each kind takes the names that it knows, which may be none. `require_known` sees to the rest.
+void override_variants(Settings& settings, const Override& change) {
+  const auto& own = settings.suite->variants;
+  settings.variants.clear();
+  for (const Json& name : variant_names(change)) {
+    const auto found = std::ranges::find(own, require_text(name, change.label()), &Variant::name);
+    if (found != own.end()) settings.variants.push_back(&*found);
+  }
+}
+
 void apply_override(Settings& settings, const Override& change) {
   if (change.key == "variants") {
-    const Json names = change.value();
-    settings.variants = parse_variants(
-        *settings.suite, names.is_array() ? names : Json::array({names}), change.label());
+    override_variants(settings, change);
     return;
   }
   const auto& parameters = settings.suite->parameters;
@@ -216,10 +230,13 @@ void append_benchmark(const Json& benchmark, const std::string& path, const Conf
 
 void require_known(const Override& change, const std::vector<Case>& cases) {
   std::vector<std::string> keys{"variants"};
+  std::vector<Variant> variants;
   for (const Suite& suite : suites()) {
     if (std::ranges::count(cases, &suite, &Case::suite) == 0) continue;
     for (const Parameter& parameter : suite.parameters) keys.push_back(parameter.name);
+    std::ranges::copy(suite.variants, std::back_inserter(variants));
   }
+  if (change.key == "variants") parse_variants(variants, variant_names(change), change.label());
   if (std::ranges::count(keys, change.key) == 0) {
     throw InputError(change.label() + ": no case has this parameter; " + suggest(change.key, keys));
   }
@@ -255,6 +272,7 @@ Config parse_config(const ConfigSource& source, const std::vector<Override>& ove
                      config.cases);
   }
   for (const Override& change : overrides) require_known(change, config.cases);
+  std::erase_if(config.cases, [](const Case& one) { return one.variants.empty(); });
   require_known_names(parse_table_style(document));
   return config;
 } catch (const InputError& error) {

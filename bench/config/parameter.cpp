@@ -31,16 +31,22 @@ std::optional<Json> to_boolean(const Parameter& /*parameter*/, const Json& value
   return std::nullopt;
 }
 
+std::optional<Json> to_number(const Parameter& parameter, const Json& value) {
+  if (!is_in_range(parameter, value)) return std::nullopt;
+  return Json(value.get<double>());
+}
+
 template <class Convert>
-std::optional<Json> to_triple(const Parameter& parameter, const Json& value, Convert convert) {
-  if (value.is_array() && value.size() != 3) return std::nullopt;
-  Json triple = Json::array();
-  for (std::size_t axis = 0; axis < 3; ++axis) {
+std::optional<Json> for_axes(std::size_t axes, const Parameter& parameter, const Json& value,
+                             Convert convert) {
+  if (value.is_array() && value.size() != axes && value.size() != 3) return std::nullopt;
+  Json items = Json::array();
+  for (std::size_t axis = 0; axis < (value.is_array() ? value.size() : axes); ++axis) {
     const auto item = convert(parameter, value.is_array() ? value[axis] : value);
     if (!item) return std::nullopt;
-    triple.push_back(*item);
+    if (axis < axes) items.push_back(*item);
   }
-  return triple;
+  return items;
 }
 
 Json to_boxes(const Parameter& parameter, const Json& value, const std::string& path) {
@@ -64,14 +70,17 @@ std::optional<Json> convert(const Parameter& parameter, const Json& value,
     case Type::integer:
       return to_integer(parameter, value);
     case Type::integers_xyz:
-      return to_triple(parameter, value, to_integer);
+      return for_axes(3, parameter, value, to_integer);
+    case Type::integers_xy:
+      return for_axes(2, parameter, value, to_integer);
     case Type::number:
-      if (!is_in_range(parameter, value)) return std::nullopt;
-      return Json(value.get<double>());
+      return to_number(parameter, value);
+    case Type::numbers_xy:
+      return for_axes(2, parameter, value, to_number);
     case Type::boolean:
       return to_boolean(parameter, value);
     case Type::booleans_xyz:
-      return to_triple(parameter, value, to_boolean);
+      return for_axes(3, parameter, value, to_boolean);
     case Type::choice:
       if (std::ranges::none_of(parameter.choices, [&](const auto& one) { return value == one; })) {
         return std::nullopt;
@@ -100,8 +109,12 @@ std::string describe_values(const Parameter& parameter) {
       return "a whole number " + range;
     case Type::integers_xyz:
       return "a whole number " + range + ", or a list of three";
+    case Type::integers_xy:
+      return "a whole number " + range + ", or a list of two";
     case Type::number:
       return "a number " + range;
+    case Type::numbers_xy:
+      return "a number " + range + ", or a list of two";
     case Type::boolean:
       return "true or false";
     case Type::booleans_xyz:
@@ -118,13 +131,14 @@ std::string describe_values(const Parameter& parameter) {
 
 std::string value_text(const Json& value) {
   if (value.is_string()) return value.get<std::string>();
+  if (value.is_number_float()) return fmt::format("{}", value.get<double>());
   if (!value.is_array() || value.empty()) return value.dump();
   if (value[0].is_object()) return std::to_string(value.size());
   if (std::ranges::all_of(value, [&](const Json& item) { return item == value[0]; })) {
-    return value[0].dump();
+    return value_text(value[0]);
   }
   std::vector<std::string> items;
-  for (const Json& item : value) items.push_back(item.dump());
+  for (const Json& item : value) items.push_back(value_text(item));
   return fmt::format("{}", fmt::join(items, value[0].is_boolean() ? "," : "x"));
 }
 

@@ -11,7 +11,9 @@ namespace halobench::bench {
 enum class Type : std::uint8_t {
   integer,
   integers_xyz,  ///< one for each direction; a scalar stands for all three
+  integers_xy,   ///< likewise for a slice; a third, for z, is dropped
   number,
+  numbers_xy,
   boolean,
   booleans_xyz,
   choice,

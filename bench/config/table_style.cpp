@@ -51,7 +51,9 @@ PublishedFigures parse_published(const Json& block, const std::string& path) {
   const Parameter calls{"calls", Type::integer, nullptr, "", 1, 1e9};
   PublishedFigures figures;
   figures.credit = require_text(member(block, path, "credit"), path + ".credit");
-  figures.calls = normalize(calls, member(block, path, "calls"), path + ".calls");
+  if (block.contains("calls")) {
+    figures.calls = normalize(calls, block["calls"], path + ".calls").get<std::int64_t>();
+  }
   const Json shared = block.value("parameters", Json::object());
   require_any_object(shared, path + ".parameters");
   const Json& cases = member(block, path, "cases");

@@ -18,7 +18,8 @@ struct PublishedFigures {
   };
 
   std::string credit;
-  std::int64_t calls = 0;
+  /// None if the times are of other work than our calls, so that only their ratios compare.
+  std::optional<std::int64_t> calls;
   std::vector<Entry> entries;
 };
 

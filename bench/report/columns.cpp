@@ -6,6 +6,7 @@
 
 #include "config/parameter.hpp"
 #include "report/units.hpp"
+#include "suites/suite.hpp"
 
 namespace halobench::bench {
 namespace {
@@ -77,7 +78,7 @@ std::string spread(const Block& /*block*/, const Json& record) {
 Cell speed_up(bool over_peer) {
   return [=](const Block& block, const Json& record) -> std::string {
     const Json* baseline = find_baseline(block, record, over_peer);
-    return baseline == nullptr ? "" : format_number(median(*baseline) / median(record)) + "×";
+    return baseline == nullptr ? "" : format_ratio(median(*baseline) / median(record));
   };
 }
 
@@ -108,13 +109,57 @@ std::string published_seconds(const PublishedFigures& published, const Json& rec
   return "";
 }
 
-Column published_column(const PublishedFigures& published, bool is_per_call) {
-  const auto cell = [&published, is_per_call](const Block&, const Json& record) {
+Column published_column(const Section& section, const PublishedFigures& published) {
+  if (!published.calls) {
+    return {"Published speed-up",
+            [&published](const Block& block, const Json& record) -> std::string {
+              const Json* baseline = find_baseline(block, record, false);
+              const std::string slow =
+                  baseline == nullptr ? "" : published_seconds(published, *baseline);
+              const std::string fast = published_seconds(published, record);
+              return slow.empty() || fast.empty() ? ""
+                                                  : format_ratio(std::stod(slow) / std::stod(fast));
+            }};
+  }
+  const bool is_per_call = section.departs_from_published_calls();
+  const auto calls = static_cast<double>(*published.calls);
+  const auto cell = [&published, is_per_call, calls](const Block&, const Json& record) {
     std::string printed = published_seconds(published, record);
     if (printed.empty() || !is_per_call) return printed;
-    return format_seconds(std::stod(printed) / static_cast<double>(published.calls));
+    return format_seconds(std::stod(printed) / calls);
   };
   return {is_per_call ? "Published per call" : "Published time", cell};
+}
+
+std::string format_figure(const FigureColumn& column, const Json& record) {
+  if (!record.contains(column.key)) return "";
+  const double value = record[column.key];
+  switch (column.unit) {
+    case Unit::count:
+      return fmt::format("{:.0f}", value);
+    case Unit::seconds:
+      return format_seconds(value);
+    case Unit::bytes:
+      return format_bytes(value);
+    case Unit::scientific:
+      return fmt::format("{:.1e}", value);
+    case Unit::nanoseconds_each:
+      break;
+  }
+  return is_timed(record) && value > 0 ? format_number(1e9 * median(record) / value) : "";
+}
+
+/// None for a kind that this build lacks.
+std::vector<Column> own_columns(const std::string& kind) {
+  const auto suite = std::ranges::find(suites(), kind, &Suite::kind);
+  std::vector<Column> columns;
+  if (suite == suites().end()) return columns;
+  for (const FigureColumn& column : suite->columns) {
+    columns.push_back({column.header, [&column](const Block&, const Json& record) {
+                         return format_figure(column, record);
+                       }});
+  }
+  return columns;
 }
 
 std::vector<Column> timing_columns(const Section& section) {
@@ -122,15 +167,13 @@ std::vector<Column> timing_columns(const Section& section) {
                               {"Spread", spread},
                               {"Speed-up", speed_up(false)},
                               {"Over peer", speed_up(true)}};
-  if (section.style.published) {
-    columns.push_back(
-        published_column(*section.style.published, section.departs_from_published_calls()));
+  if (const auto& published = section.style.published) {
+    columns.push_back(published_column(section, *published));
   }
   const auto gigabytes = [](double rate) { return format_number(rate / 1e9); };
   const auto percent = [](double share) { return fmt::format("{:.0f}%", 100 * share); };
   columns.push_back({"GB/s", figure("bytes_per_second", gigabytes)});
   columns.push_back({"Of copy", figure("share_of_copy", percent)});
-  columns.push_back({"Plan", figure("plan_seconds", format_seconds)});
   return columns;
 }
 
@@ -160,10 +203,13 @@ std::vector<Column> choose_columns(const Section& section) {
     const auto text = [](const Json& value) { return value.get<std::string>(); };
     columns.push_back({"Status", figure("status", text)});
     columns.push_back({"Digest", figure("digest", text)});
-  } else if (!section.is_published()) {
-    std::ranges::copy_if(timing_columns(section), std::back_inserter(columns),
-                         [&](const Column& column) { return !is_blank(column, section); });
   }
+  const auto add_filled = [&](const std::vector<Column>& more) {
+    std::ranges::copy_if(more, std::back_inserter(columns),
+                         [&](const Column& column) { return !is_blank(column, section); });
+  };
+  if (!is_check && !section.is_published()) add_filled(timing_columns(section));
+  add_filled(own_columns(section.blocks.front().kind()));
   return columns;
 }
 

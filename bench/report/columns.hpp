@@ -15,7 +15,8 @@ struct Column {
   bool names_variant = false;
 };
 
-/// The config's columns, then those of ours that have something to show. They refer to `section`.
+/// The config's columns, then those of ours that have something to show. They refer to `section`,
+/// which must be of one kind.
 std::vector<Column> choose_columns(const Section& section);
 
 /// What a record of ours is compared with: the first timed variant of its family that is, or is

@@ -92,12 +92,14 @@ void add_reading_notes(const Section& section, Notes& notes) {
     notes.add(fmt::format("{} is the total seconds of {} calls.", code_span(column.header), count));
   }
   if (const auto& published = section.style.published) {
-    notes.add("Published figures are not ours, and are shown only for the published case: " +
-              escape(published->credit));
+    notes.add(fmt::format("Published figures are not ours, and are {}: {}",
+                          published->calls ? "shown only for the published case"
+                                           : "ratios from another program's run",
+                          escape(published->credit)));
     if (section.departs_from_published_calls()) {
       notes.add(
           fmt::format("**Calls were changed** from the published {} to {}: compare times per call.",
-                      published->calls, count));
+                      published->calls.value_or(0), count));
     }
   }
 }

@@ -73,7 +73,7 @@ std::string render_variants_down(const Section& section, const std::vector<Colum
       }
     }
   }
-  return table.render() + '\n';
+  return table.rows.empty() ? "" : table.render() + '\n';
 }
 
 /// A column for each variant. Rows are named on the right, to keep the published columns first.
@@ -93,14 +93,23 @@ std::string render_variants_across(const Section& section, const Block& block,
   return table.render() + '\n';
 }
 
+std::string render_tables(const Section& section) {
+  const auto columns = choose_columns(section);
+  if (!section.style.variants_across || section.is_check_only()) {
+    return render_variants_down(section, columns);
+  }
+  std::string text;
+  for (const Block& block : section.blocks) text += render_variants_across(section, block, columns);
+  return text;
+}
+
 std::string render_section(const Section& section) {
   std::string text = heading(section.context().at("config").at("title"));
-  const auto columns = choose_columns(section);
-  if (section.style.variants_across && !section.is_check_only()) {
-    for (const Block& block : section.blocks)
-      text += render_variants_across(section, block, columns);
-  } else {
-    text += render_variants_down(section, columns);
+  const std::vector<Section> kinds = section.by_kind();
+  for (const Section& one : kinds) {
+    const std::string tables = render_tables(one);
+    if (kinds.size() > 1 && !tables.empty()) text += '#' + heading(one.blocks.front().kind());
+    text += tables;
   }
   return text + write_notes(section);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <set>
 #include <string>
@@ -14,6 +15,8 @@ namespace halobench::bench {
 struct Block {
   const Json* context;
   std::vector<const Json*> records;  ///< never empty
+
+  [[nodiscard]] std::string kind() const { return records.front()->at("kind"); }
 };
 
 /// Runs of one config on one machine and build, which share a table.
@@ -39,7 +42,20 @@ struct Section {
   }
 
   [[nodiscard]] bool departs_from_published_calls() const {
-    return style.published && call_counts() != std::set{style.published->calls};
+    return style.published && style.published->calls &&
+           call_counts() != std::set{*style.published->calls};
+  }
+
+  /// A section for each kind, as kinds have different columns.
+  [[nodiscard]] std::vector<Section> by_kind() const {
+    std::vector<Section> parts;
+    for (const Block& block : blocks) {
+      auto part = std::ranges::find(parts, block.kind(),
+                                    [](const Section& one) { return one.blocks.front().kind(); });
+      if (part == parts.end()) part = parts.insert(part, {results, {}, style});
+      part->blocks.push_back(block);
+    }
+    return parts;
   }
 
   [[nodiscard]] std::string label(const Json& record) const {

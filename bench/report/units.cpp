@@ -22,6 +22,10 @@ std::string format_number(double value) {
   return fmt::format("{:.{}f}", value, value >= 9.995 ? 1 : 2);
 }
 
+std::string format_ratio(double ratio) {
+  return format_number(ratio) + "×";
+}
+
 std::string format_seconds(double seconds) {
   return format_scaled(seconds * 1e9, std::array{"ns", "µs", "ms", "s"});
 }

@@ -58,12 +58,11 @@ double free_address_space() {
          1024 * read_number("/proc/self/status", "VmSize:").value_or(0);
 }
 
-void require_room(double needed, double free, const std::string& where, const char* bound) {
+void require_room(double needed, double free, const std::string& where, const char* bound,
+                  const std::string& mend) {
   if (needed <= free) return;
-  throw InputError(
-      fmt::format("it needs {} {} of memory {}, but {} is free; lower n_cell, nghost or ncomp, or "
-                  "use more nodes",
-                  bound, format_bytes(needed), where, format_bytes(free)));
+  throw InputError(fmt::format("it needs {} {} of memory {}, but {} is free; {}", bound,
+                               format_bytes(needed), where, format_bytes(free), mend));
 }
 
 }  // namespace
@@ -91,12 +90,12 @@ double MemoryBudget::sum_over_device(double bytes) const {
   return sum;
 }
 
-void MemoryBudget::require_in_total(double bytes) const {
+void MemoryBudget::require_in_total(double bytes, const std::string& mend) const {
   const double free = world_.sum(static_cast<double>(fair_share_));
-  world_.agree_on([&] { require_room(bytes, free, "in all", "at least"); });
+  world_.agree_on([&] { require_room(bytes, free, "in all", "at least", mend); });
 }
 
-void MemoryBudget::require(const Footprint& needs) const {
+void MemoryBudget::require(const Footprint& needs, const std::string& mend) const {
   const auto host =
       static_cast<double>(needs.host_bytes + (gpu_ ? needs.staging_bytes : needs.device_bytes));
   const double on_node = node_.sum(host);
@@ -105,10 +104,10 @@ void MemoryBudget::require(const Footprint& needs) const {
     const std::string rank = fmt::format("rank {}", world_.rank());
     if (gpu_) {
       require_room(on_device, static_cast<double>(gpu_->free_bytes), "on the GPU of " + rank,
-                   "about");
+                   "about", mend);
     }
-    require_room(on_node, node_bytes_, "on the node of " + rank, "about");
-    require_room(host, process_bytes_, "under the ulimit of " + rank, "about");
+    require_room(on_node, node_bytes_, "on the node of " + rank, "about", mend);
+    require_room(host, process_bytes_, "under the ulimit of " + rank, "about", mend);
   });
 }
 

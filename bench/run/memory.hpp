@@ -16,9 +16,9 @@ class MemoryBudget {
   MemoryBudget(const Ranks& world, const Ranks& node, std::optional<Gpu> gpu);
 
   /// Throws InputError on all ranks if the whole job's devices hold less than `bytes`.
-  void require_in_total(double bytes) const;
+  void require_in_total(double bytes, const std::string& mend) const;
   /// Throws InputError on all ranks if some node, GPU or process lacks room for its ranks' needs.
-  void require(const Footprint& needs) const;
+  void require(const Footprint& needs, const std::string& mend) const;
 
   /// Device bytes for this rank, if those that share the device take equal parts.
   [[nodiscard]] std::int64_t fair_share() const { return fair_share_; }

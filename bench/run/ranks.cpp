@@ -28,6 +28,11 @@ double Ranks::sum(double value) const {
   return value;
 }
 
+long double Ranks::sum(long double value) const {
+  if (size_ > 1) MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_LONG_DOUBLE, MPI_SUM, comm_);
+  return value;
+}
+
 std::uint64_t Ranks::sum(std::uint64_t value) const {
   if (size_ > 1) MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_UINT64_T, MPI_SUM, comm_);
   return value;

@@ -24,6 +24,7 @@ class Ranks {
   void barrier() const;
   [[nodiscard]] double max(double value) const;
   [[nodiscard]] double sum(double value) const;
+  [[nodiscard]] long double sum(long double value) const;
   [[nodiscard]] std::uint64_t sum(std::uint64_t value) const;
   [[nodiscard]] bool any(bool value) const { return max(value ? 1 : 0) > 0; }
   [[nodiscard]] std::string broadcast(std::string text, int from = 0) const;

@@ -38,6 +38,7 @@ Json Recorder::record(const Case& one, const Variant& variant, Workload& workloa
   const auto trial = workload.set_up(variant, world_);
   const Verdict verdict = trial->check();
   record["digest"] = verdict.digest;
+  record.update(verdict.figures);
   if (!verdict.fault.empty()) {
     if (variant.origin != Origin::peer)
       return with_status(std::move(record), "failed", verdict.fault);
@@ -58,6 +59,12 @@ Json Recorder::record(const Case& one, const Variant& variant, Workload& workloa
                  {"bytes_per_second", bandwidth},
                  {"share_of_copy", bandwidth / *copy_bandwidth_}});
   record.update(trial->figures());
+  TimingOptions for_parts = options;
+  for_parts.progress = nullptr;
+  for (const auto& [name, work] : trial->parts()) {
+    const Timing part = timer_.measure(one.id(variant) + '/' + name, *work, for_parts);
+    record[name + "_seconds"] = summarize(part.seconds_per_call).median;
+  }
   record["seconds_per_call"] = describe_samples(timing.seconds_per_call);
   return record;
 }

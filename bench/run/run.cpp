@@ -55,13 +55,14 @@ Json describe_cases_not_run(const JobPlan& plan, const RunOptions& options, int 
 
 void require_room(const Case& one, Workload& workload, const Session& session,
                   const MemoryBudget& memory) {
-  memory.require_in_total(workload.least_bytes());
   std::vector<const Variant*> runnable = one.variants;
   std::erase_if(runnable, [&](const Variant* variant) { return workload.obstacle(*variant); });
+  if (runnable.empty()) return;
+  memory.require_in_total(workload.least_bytes(), one.suite->how_to_shrink);
   Footprint needs;
   session.world().agree_on([&] { needs = workload.footprint(runnable, session.world().rank()); });
   if (is_cold(one)) needs.device_bytes += eviction_bytes(session);
-  memory.require(needs);
+  memory.require(needs, one.suite->how_to_shrink);
 }
 
 /// An error here may be one rank's alone, while the others wait for it. So it does not unwind:

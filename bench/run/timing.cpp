@@ -12,6 +12,8 @@ namespace halobench::bench {
 namespace {
 
 constexpr std::int64_t min_samples = 10;
+/// For a batch that alone takes longer than max_seconds.
+constexpr std::int64_t min_slow_samples = 5;
 constexpr std::int64_t max_samples = 100'000;
 // Shares of max_seconds.
 constexpr double pilot_share = 0.05;
@@ -44,13 +46,14 @@ class Sampler {
     const std::int64_t batch = std::min(options_.batch, options_.calls.value_or(options_.batch));
     sample(batch);
     double elapsed = 0;  // evictions and reloads included
-    while (samples.size() < 3 ||
+    while ((samples.size() < 3 && elapsed < options_.max_seconds) ||
            (elapsed < pilot_share * options_.max_seconds && std::ssize(samples) < max_samples)) {
       elapsed += time_once(ranks_, [&] { samples.push_back(sample(batch)); });
     }
     if (options_.calls) return *options_.calls;
 
     const double affordable = options_.max_seconds * static_cast<double>(samples.size()) / elapsed;
+    if (affordable < 1) return batch * min_slow_samples;
     const double wanted = static_cast<double>(samples_for_steady_median(summarize(samples)));
     const double count = std::clamp(wanted, least_sampling_share * affordable, affordable);
     return batch * std::clamp(static_cast<std::int64_t>(count), min_samples, max_samples);

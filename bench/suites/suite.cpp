@@ -1,5 +1,7 @@
 #include "suites/suite.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace halobench::bench {
@@ -33,6 +35,15 @@ std::vector<Parameter> common_parameters() {
 const char* to_string(Origin origin) {
   if (origin == Origin::published) return "published";
   return origin == Origin::ours ? "ours" : "peer";
+}
+
+std::string format_digest(std::uint64_t digest) {
+  return fmt::format("{:016x}", digest);
+}
+
+std::optional<std::string> one_device_obstacle(int ranks) {
+  if (ranks == 1) return std::nullopt;
+  return "this kind uses one device; run it on one rank";
 }
 
 bool register_suite(Suite suite) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <list>
@@ -32,8 +33,17 @@ struct Variant {
 
 struct Verdict {
   std::string digest;
-  std::string fault;        ///< empty if the output is right
-  double useful_bytes = 0;  ///< the least that a call must read and write, over all ranks
+  std::string fault;              ///< empty if the output is right
+  double useful_bytes = 0;        ///< the least that a call must read and write, over all ranks
+  Json figures = Json::object();  ///< for the result record, timed or not
+};
+
+std::string format_digest(std::uint64_t digest);
+
+/// A step of a call that is also timed alone, as `NAME_seconds`.
+struct Part {
+  std::string name;
+  Timed* work;
 };
 
 /// One variant of one case, set up. Every member is collective.
@@ -43,7 +53,8 @@ class Trial : public Timed {
   virtual Verdict check() = 0;
   /// Whether the timed calls left all data finite and non-zero.
   virtual bool is_data_sound() = 0;
-  /// Further figures for the result record.
+  virtual std::vector<Part> parts() { return {}; }
+  /// Further figures for the record of a timed variant.
   virtual Json figures() = 0;
 };
 
@@ -72,6 +83,24 @@ class Workload {
   virtual std::unique_ptr<Trial> set_up(const Variant& variant, const Ranks& ranks) = 0;
 };
 
+/// The obstacle of a kind that uses one device.
+std::optional<std::string> one_device_obstacle(int ranks);
+
+enum class Unit : std::uint8_t {
+  count,
+  seconds,
+  bytes,
+  scientific,
+  nanoseconds_each,  ///< the time of a call, over this count
+};
+
+/// A column of a kind's own, after those that every kind has.
+struct FigureColumn {
+  std::string header;
+  std::string key;  ///< in the result record
+  Unit unit;
+};
+
 /// A kind of benchmark.
 struct Suite {
   std::string kind;
@@ -81,7 +110,23 @@ struct Suite {
   /// Collective, through `files`. Throws InputError if the parameters contradict each other.
   std::function<std::unique_ptr<Workload>(const Json& parameters, int ranks, InputFiles& files)>
       make_workload;
+  std::vector<FigureColumn> columns{};
+  /// Ends the message for a case that does not fit in memory.
+  std::string how_to_shrink{};
 };
+
+/// For an enum in the order of `choices`.
+template <class Enum>
+Enum choice_of(const std::vector<std::string>& choices, const Json& chosen) {
+  return static_cast<Enum>(std::ranges::find(choices, chosen.get<std::string>()) - choices.begin());
+}
+
+/// For an enum in the order of `variants`.
+template <class Enum>
+Enum variant_of(const std::vector<Variant>& variants, const Variant& chosen) {
+  return static_cast<Enum>(std::ranges::find(variants, chosen.name, &Variant::name) -
+                           variants.begin());
+}
 
 /// Call from a static initializer. Adds the parameters that every kind has.
 bool register_suite(Suite suite);

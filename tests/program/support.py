@@ -32,6 +32,11 @@ def table_rows(markdown):
     return [[cell.strip() for cell in re.split(r"(?<!\\)\|", line)[1:-1]] for line in lines]
 
 
+def column(markdown, header):
+    headers, *rows = table_rows(markdown)
+    return [row[headers.index(header)] for row in rows]
+
+
 @dataclass
 class Outcome:
     status: int

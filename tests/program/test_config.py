@@ -60,6 +60,14 @@ class Config(ProgramTest):
             [("a", "fill"), ("b", "sum_atomic"), ("b", "sum_gather")],
         )
 
+    def test_each_kind_takes_the_variants_that_it_knows(self):
+        table = self.call("--dry-run", "--set", "variants=fill,adaptive").stdout
+        rows = {(row[0], row[-1]) for row in table_rows(table)[1:]}
+        self.assertEqual(rows, {("halo", "fill"), ("deposit", "adaptive")})
+        self.assert_refusal(
+            self.run_config(halo(), "--set", "variants=adaptive", status=2), "adaptive"
+        )
+
     def test_box_files_in_every_form_equal_the_list(self):
         expected = self.digests(halo(boxes=TWO_BOXES))
         printed = (

@@ -4,14 +4,20 @@ import json
 import os
 import pty
 
-from support import OUR_VARIANTS, ProgramTest, halo
+from support import OUR_VARIANTS, ProgramTest, halo, table_rows
 
 
 class Results(ProgramTest):
     def test_the_default_run_times_every_variant(self):
         outcome = self.call()
         self.assertEqual((outcome.result["schema"], outcome.result["complete"]), (1, True))
-        self.assertEqual({record["variant"] for record in outcome.records}, set(OUR_VARIANTS))
+        offered = set()
+        for listing in self.call("list").stdout.split("## ")[1:-1]:
+            kind = listing.split(":")[0].replace("\\", "")
+            rows = table_rows(listing)
+            offered |= {(kind, row[0]) for row in rows if row[1] in ("published", "ours")}
+        self.assertLessEqual({("halo", variant) for variant in OUR_VARIANTS}, offered)
+        self.assertEqual({(one["kind"], one["variant"]) for one in outcome.records}, offered)
         for record in outcome.records:
             seconds = record["seconds_per_call"]
             self.assertGreaterEqual(seconds["sample_count"], 10)

@@ -1,7 +1,7 @@
 import json
 import shlex
 
-from support import ROOT, ProgramTest, halo, table_rows
+from support import ROOT, ProgramTest, column, halo, table_rows
 
 PUBLISHED = ROOT / "results/published"
 LABELS = ["FillBoundary", "old SumBndry", "new SumBndry", "deterministic"]
@@ -14,11 +14,6 @@ MI250X = [
     ["FillBoundary", "old sum", "atomic sum", "deterministic sum"],
     ["0.05021", "4.976", "0.1478", "1.354"],
 ]
-
-
-def column(markdown, header):
-    headers, *rows = table_rows(markdown)
-    return [row[headers.index(header)] for row in rows]
 
 
 class Tables(ProgramTest):

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <vector>
 
-#include "suites/halo/hash.hpp"
+#include "suites/hash.hpp"
 
 namespace halobench::bench {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "halobench/grid/field.hpp"
 #include "suites/halo/atlas.hpp"
-#include "suites/halo/hash.hpp"
+#include "suites/hash.hpp"
 
 namespace halobench::bench {
 namespace {

@@ -4,9 +4,9 @@
 #include <array>
 
 #include "config/box_file.hpp"
-#include "halobench/halo/census.hpp"
 #include "halobench/input_error.hpp"
 #include "halobench/platform/vendor.hpp"
+#include "suites/field_costs.hpp"
 #include "suites/halo/amrex_peer.hpp"
 #include "suites/halo/own_exchange.hpp"
 #include "suites/halo/trial.hpp"
@@ -105,46 +105,18 @@ class HaloWorkload final : public Workload {
   }
 
   [[nodiscard]] double least_bytes() const override {
-    const auto stored_bytes = [&](const Index3& cells, const Index3& box_size) {
-      double bytes = static_cast<double>(sizeof(double)) * field_.ncomp;
-      for (int axis = 0; axis < 3; ++axis) {
-        const int boxes = (cells[axis] - 1) / box_size[axis] + 1;
-        bytes *= cells[axis] + 2.0 * field_.nghost[axis] * boxes;
-      }
-      return bytes;
-    };
-    if (!layout_) return stored_bytes(domain_.n_cell, max_grid_size_);
+    if (!layout_) return stored_bytes(domain_.n_cell, max_grid_size_, field_);
     double bytes = 0;
-    for (const Box& box : layout_->boxes()) bytes += stored_bytes(box.extent(), box.extent());
+    for (const Box& box : layout_->boxes())
+      bytes += stored_bytes(box.extent(), box.extent(), field_);
     return bytes;
   }
 
   Footprint footprint(const std::vector<const Variant*>& variants, int rank) override {
-    // The layout and the check's index, of which each rank has its own.
-    constexpr std::int64_t bytes_per_box = 512;
-    const FieldShape shape = shape_for(rank);
-    HaloCensus most;
-    std::int64_t staging_bytes = 0;
-    for (const Variant* variant : variants) {
-      const HaloCensus census = take_census(shape, options_for(*variant));
-      for (const auto figure : {&HaloCensus::device_bytes, &HaloCensus::host_bytes,
-                                &HaloCensus::messages_sent, &HaloCensus::bytes_sent}) {
-        most.*figure = std::max(most.*figure, census.*figure);
-      }
-      staging_bytes = std::max(staging_bytes, census.bytes_sent + census.bytes_received);
-    }
-    std::int64_t values = 0;
-    for (const int box : shape.local_boxes())
-      values += shape.storage(box).points.volume() * field_.ncomp;
-    const std::int64_t index_bytes = bytes_per_box * std::ssize(layout_->boxes());
-    return {.device_bytes =
-                shape.size() * std::int64_t{sizeof(double)} + most.device_bytes + index_bytes,
-            .host_bytes = most.host_bytes + index_bytes,
-            .staging_bytes = staging_bytes,
-            .boxes = std::ssize(shape.local_boxes()),
-            .values = values,
-            .messages = most.messages_sent,
-            .message_bytes = most.bytes_sent};
+    std::vector<HaloOptions> exchanges;
+    exchanges.reserve(variants.size());
+    for (const Variant* variant : variants) exchanges.push_back(options_for(*variant));
+    return field_footprint(shape_for(rank), exchanges);
   }
 
   [[nodiscard]] std::optional<std::string> obstacle(const Variant& variant) const override {
@@ -197,7 +169,9 @@ Suite halo_suite() {
               {},
               [](const Json& parameters, int ranks, InputFiles& files) {
                 return std::make_unique<HaloWorkload>(parameters, ranks, files);
-              }};
+              },
+              {{"Plan", "plan_seconds", Unit::seconds}},
+              "lower n_cell, nghost or ncomp, or use more nodes"};
   for (const auto& [name, origin, method, help] : halo_variants) {
     suite.variants.push_back({name, origin, is_sum(method) ? "sum" : "fill", help});
   }

@@ -35,7 +35,7 @@ Verdict HaloTrial::check_on(Input input) {
   most_copies_ = ranks_.max(findings.most_copies);
   const std::uint64_t wrong_values = ranks_.sum(findings.wrong_values);
   const std::string example = ranks_.first(findings.example);
-  return {fmt::format("{:016x}", ranks_.sum(findings.digest)),
+  return {format_digest(ranks_.sum(findings.digest)),
           wrong_values == 0 ? "" : fmt::format("wrong values: {}; {}", wrong_values, example),
           ranks_.sum(findings.useful_bytes)};
 }

@@ -3,7 +3,9 @@
 #include <Kokkos_Core.hpp>
 #include <cstdint>
 
-// The hash behind the halo inputs and digest. docs/halo.md defines it; it must never change.
+#include "halobench/grid/box.hpp"
+
+// The hash behind all inputs and digests. docs/halo.md defines it; it must never change.
 namespace halobench::bench {
 
 /// Feeds `words` to a hash, which starts from state 0.
@@ -17,6 +19,16 @@ KOKKOS_INLINE_FUNCTION std::uint64_t extend_hash(std::uint64_t state, Words... w
   };
   ((state = mix(state ^ static_cast<std::uint64_t>(words))), ...);
   return state;
+}
+
+template <class... Words>
+KOKKOS_INLINE_FUNCTION std::uint64_t hash_of(Words... words) {
+  return extend_hash(0, words...);
+}
+
+/// What a value at `place` adds to the digest of a grid of sums.
+inline std::uint64_t digest_term(const Index3& place, double value) {
+  return hash_of(place[0], place[1], place[2], Kokkos::bit_cast<std::uint64_t>(value + 0.0));
 }
 
 /// A whole number small enough that any sum of them is exact.

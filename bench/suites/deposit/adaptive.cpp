@@ -1,0 +1,14 @@
+#include "halobench/deposit/adaptive.hpp"
+
+#include "suites/deposit/depositor.hpp"
+
+namespace halobench::bench {
+
+std::unique_ptr<Depositor> make_adaptive(const DepositArrays& arrays) {
+  return with_physics(
+      arrays.problem, [&]<class Physics, int Order>() -> std::unique_ptr<Depositor> {
+        return std::make_unique<BoundDepositor<AdaptiveDeposit<Physics, Order>, Physics>>(arrays);
+      });
+}
+
+}  // namespace halobench::bench

@@ -1,0 +1,15 @@
+#include "halobench/deposit/reproducible.hpp"
+
+#include "suites/deposit/depositor.hpp"
+
+namespace halobench::bench {
+
+std::unique_ptr<Depositor> make_reproducible(const DepositArrays& arrays) {
+  return with_physics(
+      arrays.problem, [&]<class Physics, int Order>() -> std::unique_ptr<Depositor> {
+        return std::make_unique<BoundDepositor<ReproducibleDeposit<Physics, Order>, Physics>>(
+            arrays);
+      });
+}
+
+}  // namespace halobench::bench

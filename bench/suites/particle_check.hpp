@@ -1,0 +1,77 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <limits>
+
+// What the checks of both particle kinds share. None of it is the library's.
+namespace halobench::bench {
+
+/// The centred B-spline at `x`, in cells, by the recurrence of Cox and de Boor.
+struct Spline {
+  Spline(double x, int degree) : order(degree) {
+    const double shift = order % 2 == 0 ? 0 : 0.5;
+    double knot = std::floor(x) + shift;
+    if (knot > x) knot -= 1;
+    first = static_cast<int>(std::floor(knot)) - order / 2;
+    for (int level = 1; level <= order; ++level) {
+      double carried = 0;
+      for (int k = 0; k < level; ++k) {
+        const double share = weights[k] / level;
+        weights[k] = carried + (knot + (k + 1) - x) * share;
+        carried = (x - (knot + (k + 1 - level))) * share;
+      }
+      weights[level] = carried;
+    }
+  }
+
+  [[nodiscard]] int last() const { return first + order; }
+  [[nodiscard]] double operator()(int cell) const {
+    return cell >= first && cell <= last() ? weights[cell - first] : 0;
+  }
+
+  int order;
+  int first;
+  std::array<double, 4> weights{1};
+};
+
+/// A serial sum, and how far any other order of summing may be from it.
+struct ExpectedSum {
+  double sum = 0;
+  double magnitude = 0;
+  double terms = 0;
+
+  /// `size` is the term with each of its parts taken as positive.
+  void add(double term, double size) {
+    sum += term;
+    magnitude += size;
+    ++terms;
+  }
+
+  /// `largest` is the largest size in the whole grid, which sets the quantum of an exact sum.
+  [[nodiscard]] bool admits(double value, double largest) const {
+    constexpr double roundings_per_term = 32;
+    const double slack =
+        (terms + roundings_per_term) * std::numeric_limits<double>::epsilon() * magnitude +
+        terms * 0x1p-85 * largest;
+    return std::abs(value - sum) <= slack;
+  }
+};
+
+/// Spoils `bad` of `particles`, evenly spread, in turn in each of the ways that the library
+/// rejects.
+inline void spoil_if_chosen(std::int64_t particle, std::int64_t particles, std::int64_t bad,
+                            double& x, double& weight) {
+  const std::int64_t number = particle * bad / particles;
+  if (number == (particle + 1) * bad / particles) return;
+  constexpr double nan = std::numeric_limits<double>::quiet_NaN();
+  constexpr double far_away = -1e9;
+  if (number % 3 == 2) {
+    weight = nan;
+  } else {
+    x = number % 3 == 0 ? far_away : nan;
+  }
+}
+
+}  // namespace halobench::bench
