@@ -12,7 +12,6 @@ namespace halobench::bench {
 namespace {
 
 constexpr std::int64_t min_samples = 10;
-/// For a batch that alone takes longer than max_seconds.
 constexpr std::int64_t min_slow_samples = 5;
 constexpr std::int64_t max_samples = 100'000;
 // Shares of max_seconds.
@@ -46,14 +45,16 @@ class Sampler {
     const std::int64_t batch = std::min(options_.batch, options_.calls.value_or(options_.batch));
     sample(batch);
     double elapsed = 0;  // evictions and reloads included
-    while ((samples.size() < 3 && elapsed < options_.max_seconds) ||
+    while (samples.size() < 3 ||
            (elapsed < pilot_share * options_.max_seconds && std::ssize(samples) < max_samples)) {
       elapsed += time_once(ranks_, [&] { samples.push_back(sample(batch)); });
+      if (samples.front() > std::max(options_.max_seconds, options_.slow_seconds)) {
+        return options_.calls.value_or(batch * min_slow_samples);
+      }
     }
     if (options_.calls) return *options_.calls;
 
     const double affordable = options_.max_seconds * static_cast<double>(samples.size()) / elapsed;
-    if (affordable < 1) return batch * min_slow_samples;
     const double wanted = static_cast<double>(samples_for_steady_median(summarize(samples)));
     const double count = std::clamp(wanted, least_sampling_share * affordable, affordable);
     return batch * std::clamp(static_cast<std::int64_t>(count), min_samples, max_samples);

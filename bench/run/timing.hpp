@@ -18,6 +18,8 @@ struct TimingOptions {
   std::int64_t batch = 1;
   Timed* cache_eviction = nullptr;         ///< called before each batch
   std::function<void(double)> progress{};  ///< told the share that is done, between batches
+  /// A batch that takes longer than both this and `max_seconds` is sampled only a few times.
+  double slow_seconds = 1;
 };
 
 struct Timing {

@@ -66,6 +66,12 @@ TEST_F(Timings, DataIsReloadedBeforeItWouldOverflow) {
   }
 }
 
+TEST_F(Timings, SlowWorkIsSampledFiveTimes) {
+  Diary work;
+  EXPECT_EQ(timer.measure("a", work, {.max_seconds = 0, .slow_seconds = 0}).calls, 5);
+  EXPECT_EQ(work.events, "rcfcfcfcfcfcfcfcf");
+}
+
 // Sleeps give lower bounds only, so a busy machine cannot fail this.
 TEST_F(Timings, AllRanksTakeTheSlowestOnesTimeAndOneCount) {
   struct SlowLastRank final : Timed {
