@@ -1,4 +1,6 @@
 add_library(halobench_kernels STATIC
+  halobench/binning/binner.cpp
+  halobench/binning/stable_sort.cpp
   halobench/deposit/mesh.cpp
   halobench/deposit/slice.cpp
   halobench/deposit/detail/fixed_point.cpp
@@ -23,9 +25,19 @@ add_library(halobench_kernels STATIC
   halobench/halo/detail/tile_schedule.cpp
   halobench/halo/detail/transfers.cpp
   halobench/halo/detail/warp_schedule.cpp
+  halobench/memory/buffer.cpp
+  halobench/memory/crossovers.cpp
+  halobench/memory/heap.cpp
+  halobench/memory/pool.cpp
+  halobench/memory/vector_space.cpp
   halobench/platform/spaces.cpp
-  halobench/platform/vendor.cpp)
-if(NOT Kokkos_DEVICES MATCHES "CUDA|HIP|SYCL")
+  halobench/platform/vendor.cpp
+  halobench/platform/vendor_memory.cpp)
+set_source_files_properties(halobench/memory/heap.cpp PROPERTIES
+  COMPILE_DEFINITIONS HALOBENCH_MANAGED_MEMORY=$<BOOL:${HALOBENCH_MANAGED_MEMORY}>)
+if(Kokkos_DEVICES MATCHES "CUDA|HIP")
+  target_sources(halobench_kernels PRIVATE halobench/platform/vendor_sort.cpp)
+else()
   target_sources(halobench_kernels PRIVATE halobench/halo/detail/launch_cpu.cpp)
   # Each row is vectorized already. GCC would also try across rows, with alias tests on every tile.
   set_source_files_properties(halobench/halo/detail/launch_cpu.cpp PROPERTIES

@@ -5,53 +5,52 @@
 #include <Kokkos_Core.hpp>
 #include <array>
 #include <cstdlib>
-#include <stdexcept>
 #include <string_view>
+
+#include "halobench/platform/detail/gpu_api.hpp"
 
 #if defined(OPEN_MPI) && OMPI_MAJOR_VERSION >= 5
 #include <mpi-ext.h>
-#endif
-
-#if defined(KOKKOS_ENABLE_CUDA)
-#define HALOBENCH_GPU(name) cuda##name
-#elif defined(KOKKOS_ENABLE_HIP)
-#define HALOBENCH_GPU(name) hip##name
 #endif
 
 namespace halobench {
 
 #ifdef HALOBENCH_GPU
 
-namespace {
-
-void require(HALOBENCH_GPU(Error_t) status) {
-  if (status != HALOBENCH_GPU(Success)) {
-    throw std::runtime_error(HALOBENCH_GPU(GetErrorString)(status));
-  }
-}
-
-}  // namespace
-
 std::optional<Gpu> current_gpu() {
-#ifdef KOKKOS_ENABLE_CUDA
-  const auto& properties = Kokkos::Cuda().cuda_device_prop();
-#else
-  const auto& properties = Kokkos::HIP().hip_device_prop();
-#endif
+  const auto& properties = detail::device_properties();
   const int ordinal = Kokkos::device_id();
   std::array<char, 64> bus_id{};
-  require(HALOBENCH_GPU(DeviceGetPCIBusId)(bus_id.data(), bus_id.size(), ordinal));
+  detail::require_success(HALOBENCH_GPU(DeviceGetPCIBusId)(bus_id.data(), bus_id.size(), ordinal));
   std::size_t free = 0;
   std::size_t total = 0;
-  require(HALOBENCH_GPU(MemGetInfo)(&free, &total));
+  detail::require_success(HALOBENCH_GPU(MemGetInfo)(&free, &total));
   return Gpu{properties.name, bus_id.data(), ordinal, properties.l2CacheSize,
              static_cast<std::int64_t>(free)};
+}
+
+std::map<std::string, std::string> managed_memory_settings() {
+  const auto& properties = detail::device_properties();
+  const auto yes_or_no = [](int flag) { return flag != 0 ? "yes" : "no"; };
+  std::map<std::string, std::string> settings{
+      {"concurrent access", yes_or_no(properties.concurrentManagedAccess)},
+      {"access to pageable memory", yes_or_no(properties.pageableMemoryAccess)}};
+#ifdef KOKKOS_ENABLE_HIP
+  const char* const xnack = std::getenv("HSA_XNACK");
+  settings["HSA_XNACK"] = xnack == nullptr ? "unset" : xnack;
+  settings["target"] = properties.gcnArchName;  // such as gfx90a:sramecc+:xnack-
+#endif
+  return settings;
 }
 
 #else
 
 std::optional<Gpu> current_gpu() {
   return std::nullopt;
+}
+
+std::map<std::string, std::string> managed_memory_settings() {
+  return {};
 }
 
 #endif

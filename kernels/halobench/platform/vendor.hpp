@@ -1,10 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 
-// The only place that calls CUDA, HIP or an MPI extension.
+// The vendor* files are the only ones that call CUDA, HIP or an MPI extension.
 namespace halobench {
 
 struct Gpu {
@@ -17,6 +18,9 @@ struct Gpu {
 
 /// The GPU that Kokkos runs on; none in a CPU build. Kokkos must be initialized.
 std::optional<Gpu> current_gpu();
+
+/// What decides whether and how managed memory migrates, such as XNACK; nothing in a CPU build.
+std::map<std::string, std::string> managed_memory_settings();
 
 /// True only where MPI is known to take pointers to this build's GPU memory. Call after MPI_Init.
 bool mpi_takes_device_pointers();

@@ -1,0 +1,89 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <numeric>
+#include <random>
+#include <vector>
+
+#include "halobench/binning/binner.hpp"
+#include "halobench/binning/stable_sort.hpp"
+#include "halobench/input_error.hpp"
+
+namespace halobench::test {
+namespace {
+
+std::vector<int> download(const int* array, std::size_t size) {
+  Kokkos::fence();
+  const auto host =
+      Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), DeviceArray<const int>(array, size));
+  return {host.data(), host.data() + size};
+}
+
+template <class Key>
+std::vector<int> stable_order(int count, Key key) {
+  std::vector<int> order(count);
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, key);
+  return order;
+}
+
+void expect_binned(Binner& binner, bool keeps_order, const std::vector<int>& keys, int bins) {
+  const auto bin_of = [&](int item) {
+    return keys[item] >= 0 && keys[item] < bins ? keys[item] : bins;
+  };
+  const int count = static_cast<int>(keys.size());
+  const std::vector<int> expected = stable_order(count, bin_of);
+  std::vector<int> expected_starts(bins + 2);
+  for (int item = 0; item < count; ++item) ++expected_starts[bin_of(item) + 1];
+  std::partial_sum(expected_starts.begin(), expected_starts.end(), expected_starts.begin());
+
+  const ExecutionSpace space;
+  const auto on_device = upload(space, "keys", keys);
+  const Bins result = binner.run(space, on_device.data(), count, bins);
+  std::vector<int> order = download(result.order, count);
+  for (int bin = 0; !keeps_order && bin <= bins; ++bin) {
+    std::sort(order.begin() + expected_starts[bin], order.begin() + expected_starts[bin + 1]);
+  }
+  expected_starts.pop_back();
+  EXPECT_EQ(order, expected) << count << " items, " << bins << " bins";
+  EXPECT_EQ(download(result.starts, bins + 1), expected_starts);
+}
+
+// Among these are no items, no bins, empty bins, one giant bin, and keys that name none.
+TEST(Binning, GivesTheOrderOfAStableSort) {
+  std::mt19937 engine(4);
+  for (const BinningMethod method :
+       {BinningMethod::serial, BinningMethod::ticket, BinningMethod::stable}) {
+    Binner binner(method);
+    for (const int count : {0, 1, 20'001, 333}) {
+      for (const int bins : {0, 1, 16, 3000, 100'000}) {
+        std::vector<int> keys(count);
+        for (int& key : keys) key = static_cast<int>(engine() % (bins + 4)) - 2;
+        expect_binned(binner, method != BinningMethod::ticket, keys, bins);
+        expect_binned(binner, method != BinningMethod::ticket, std::vector(count, bins / 2), bins);
+      }
+    }
+  }
+}
+
+TEST(Binning, SortsWholeWordsOnTheHost) {
+  std::mt19937 engine(5);
+  std::vector<std::uint32_t> keys(30'000);
+  for (std::uint32_t& key : keys) key = engine() & 0xC0301803U;  // ties in every digit
+  const int count = static_cast<int>(keys.size());
+  for (const Runner runner : {Runner::serial, Runner::host_threads}) {
+    const StableSort sort{{ExecutionSpace(), runner}, count};
+    std::vector<std::byte> scratch(sort.scratch_bytes());
+    std::vector<int> order(count);
+    sort.run(keys.data(), order.data(), nullptr, scratch.data());
+    EXPECT_EQ(order, stable_order(count, [&](int item) { return keys[item]; }));
+  }
+}
+
+TEST(Binning, RefusesImpossibleSizes) {
+  EXPECT_THROW(Binner().run(ExecutionSpace(), nullptr, -1, 1), InputError);
+  EXPECT_THROW(Binner().run(ExecutionSpace(), nullptr, 0, max_bins + 1), InputError);
+}
+
+}  // namespace
+}  // namespace halobench::test
