@@ -13,13 +13,19 @@ add_custom_target(halobench_build_info BYPRODUCTS build_info.cpp
 add_library(halobench_device STATIC
   run/machine_kernels.cpp
   run/session.cpp
+  suites/agents/assignment.cpp
+  suites/agents/binning.cpp
+  suites/agents/teachers.cpp
   suites/deposit/adaptive.cpp
   suites/deposit/baselines.cpp
   suites/deposit/bench.cpp
   suites/halo/atlas.cpp
   suites/halo/oracle.cpp
   suites/halo/own_exchange.cpp
-  suites/particle_mesh/bench.cpp)
+  suites/particle_mesh/bench.cpp
+  suites/vectors/bench.cpp
+  suites/vectors/pipeline.cpp
+  suites/vectors/reference.cpp)
 target_include_directories(halobench_device PRIVATE .)
 target_link_libraries(halobench_device PRIVATE halobench::deposit halobench_unfused)
 halobench_set_flags(halobench_device)
@@ -48,6 +54,7 @@ add_library(halobench_harness OBJECT
   config/selection.cpp
   config/table_style.cpp
   report/columns.cpp
+  report/grid.cpp
   report/listing.cpp
   report/markdown.cpp
   report/notes.cpp
@@ -59,18 +66,22 @@ add_library(halobench_harness OBJECT
   run/memory.cpp
   run/output_file.cpp
   run/placement.cpp
+  run/process_memory.cpp
   run/ranks.cpp
   run/record.cpp
   run/result_writer.cpp
   run/run.cpp
   run/statistics.cpp
   run/timing.cpp
+  suites/agents/suites.cpp
   suites/deposit/suite.cpp
   suites/field_costs.cpp
   suites/halo/suite.cpp
   suites/halo/trial.cpp
+  suites/managed.cpp
   suites/particle_mesh/suite.cpp
   suites/suite.cpp
+  suites/vectors/suite.cpp
   shipped.cpp
   build_info.cpp)
 add_dependencies(halobench_harness halobench_build_info)

@@ -26,21 +26,29 @@ function(halobench_mpi_test program ranks threads)
     ENVIRONMENT "${environment};OMP_NUM_THREADS=${threads};OMP_PROC_BIND=false")
 endfunction()
 
+add_library(kernel_test_main OBJECT kernels/main.cpp)
+target_link_libraries(kernel_test_main PUBLIC halobench::kernels GTest::gtest)
+
 halobench_test_program(kernel_tests
   kernels/contract_test.cpp kernels/grid_test.cpp kernels/halo_test.cpp kernels/hard_cases_test.cpp
-  kernels/main.cpp kernels/mesh_test.cpp kernels/reference.cpp kernels/spies.cpp)
-target_link_libraries(kernel_tests PRIVATE halobench::kernels GTest::gtest)
+  kernels/mesh_test.cpp kernels/reference.cpp kernels/spies.cpp)
+target_link_libraries(kernel_tests PRIVATE kernel_test_main)
 foreach(ranks 1 2 3 4)
   halobench_mpi_test(kernel_tests ${ranks} 1)
 endforeach()
 halobench_mpi_test(kernel_tests 1 2)
 
 halobench_test_program(deposit_tests
-  deposit/contract_test.cpp deposit/methods.cpp deposit/methods_test.cpp deposit/precise.cpp
-  kernels/main.cpp)
-target_link_libraries(deposit_tests PRIVATE halobench::reproducible GTest::gtest)
+  deposit/contract_test.cpp deposit/methods.cpp deposit/methods_test.cpp deposit/precise.cpp)
+target_link_libraries(deposit_tests PRIVATE kernel_test_main halobench::reproducible)
+
+halobench_test_program(memory_tests
+  memory/binning_test.cpp memory/pool_test.cpp memory/vector_test.cpp)
+target_link_libraries(memory_tests PRIVATE kernel_test_main)
+
 foreach(threads 1 2)
   halobench_mpi_test(deposit_tests 1 ${threads})
+  halobench_mpi_test(memory_tests 1 ${threads})
 endforeach()
 
 halobench_test_program(harness_tests
@@ -53,7 +61,7 @@ halobench_mpi_test(harness_tests 2 1)
 halobench_test_program(halobench_faulty ../bench/main.cpp program/faulty_suite.cpp)
 target_link_libraries(halobench_faulty PRIVATE halobench_program Kokkos::kokkos)
 
-foreach(topic amrex bad_input config digests faults particles results tables)
+foreach(topic amrex bad_input config digests faults memory particles results tables)
   add_test(NAME program_${topic} COMMAND Python3::Interpreter -B -m unittest test_${topic}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/program)
   set_tests_properties(program_${topic} PROPERTIES TIMEOUT 600

@@ -79,9 +79,11 @@ TableStyle parse_table_style(const Json& config) {
   if (!config.contains("table")) return style;
   const Json& table = config["table"];
   require_object(table, "table", {"variants", "columns", "labels", "published"});
-  const Parameter direction{"variants", Type::choice, nullptr, "", 0, 0, {"down", "across"}};
-  style.variants_across =
-      normalize(direction, table.value("variants", Json("down")), "table.variants") == "across";
+  const Parameter direction{
+      "variants", Type::choice, nullptr, "", 0, 0, {"down", "across", "grid"}};
+  style.variants = choice_of<TableStyle::Variants>(
+      direction.choices,
+      normalize(direction, table.value("variants", Json("down")), "table.variants"));
   if (table.contains("columns")) {
     require_list(table["columns"], "table.columns");
     style.columns.clear();

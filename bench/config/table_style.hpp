@@ -30,7 +30,10 @@ struct TableStyle {
     std::string shows;  ///< "case", "variant", "devices", "total_seconds" or a parameter
   };
 
-  bool variants_across = false;
+  /// `grid` is `down`, after a table with a row for each case and a column for each variant.
+  enum class Variants : std::uint8_t { down, across, grid };
+
+  Variants variants = Variants::down;
   std::vector<Column> columns{{"Case", "case"}, {"Variant", "variant"}};
   std::map<std::string, std::string> labels;  ///< by variant
   std::optional<PublishedFigures> published;

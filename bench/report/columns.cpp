@@ -13,10 +13,6 @@ namespace {
 
 using Cell = decltype(Column::cell);
 
-double median(const Json& record) {
-  return record.at("seconds_per_call").at("median");
-}
-
 bool is_peer(const Json& record) {
   return record.value("origin", "") == "peer";
 }
@@ -63,7 +59,7 @@ Column configured_column(const Section& section, const TableStyle::Column& wante
 
 std::string per_call(const Block& /*block*/, const Json& record) {
   if (record.at("status") == "failed") return "failed";
-  return is_timed(record) ? format_seconds(median(record)) : "";
+  return is_timed(record) ? format_seconds(median_seconds(record)) : "";
 }
 
 std::string spread(const Block& /*block*/, const Json& record) {
@@ -78,7 +74,8 @@ std::string spread(const Block& /*block*/, const Json& record) {
 Cell speed_up(bool over_peer) {
   return [=](const Block& block, const Json& record) -> std::string {
     const Json* baseline = find_baseline(block, record, over_peer);
-    return baseline == nullptr ? "" : format_ratio(median(*baseline) / median(record));
+    return baseline == nullptr ? ""
+                               : format_ratio(median_seconds(*baseline) / median_seconds(record));
   };
 }
 
@@ -131,10 +128,12 @@ Column published_column(const Section& section, const PublishedFigures& publishe
   return {is_per_call ? "Published per call" : "Published time", cell};
 }
 
-std::string format_figure(const FigureColumn& column, const Json& record) {
-  if (!record.contains(column.key)) return "";
-  const double value = record[column.key];
-  switch (column.unit) {
+std::string format_figure(const Json& record, const std::string& key, Unit unit) {
+  if (!record.contains(key)) return "";
+  const double value = record[key];
+  switch (unit) {
+    case Unit::ratio:
+      return format_ratio(value);
     case Unit::count:
       return fmt::format("{:.0f}", value);
     case Unit::seconds:
@@ -146,7 +145,7 @@ std::string format_figure(const FigureColumn& column, const Json& record) {
     case Unit::nanoseconds_each:
       break;
   }
-  return is_timed(record) && value > 0 ? format_number(1e9 * median(record) / value) : "";
+  return is_timed(record) && value > 0 ? format_number(1e9 * median_seconds(record) / value) : "";
 }
 
 /// None for a kind that this build lacks.
@@ -156,7 +155,10 @@ std::vector<Column> own_columns(const std::string& kind) {
   if (suite == suites().end()) return columns;
   for (const FigureColumn& column : suite->columns) {
     columns.push_back({column.header, [&column](const Block&, const Json& record) {
-                         return format_figure(column, record);
+                         const std::string second =
+                             format_figure(record, column.second_key, column.unit);
+                         return format_figure(record, column.key, column.unit) +
+                                (second.empty() ? "" : " / " + second);
                        }});
   }
   return columns;

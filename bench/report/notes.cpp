@@ -114,6 +114,8 @@ void add_record_notes(const Section& section, Notes& notes) {
       if (record->at("status") == "failed") {
         notes.add(fmt::format("**Failed:** {}: {}.", which, text_at(*record, "reason")));
       }
+      for (const Json& note : record->value("notes", Json::array()))
+        notes.add(escape(note.get<std::string>()));
       if (record->contains("peer")) notes.add("The peer is " + text_at(*record, "peer") + '.');
       if (record->contains("finding")) {
         notes.add(fmt::format("**Finding:** {} differs from the definition: {}.", which,

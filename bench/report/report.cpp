@@ -10,6 +10,7 @@
 #include "config/json_text.hpp"
 #include "halobench/input_error.hpp"
 #include "report/columns.hpp"
+#include "report/grid.hpp"
 #include "report/markdown.hpp"
 #include "report/notes.hpp"
 
@@ -95,8 +96,12 @@ std::string render_variants_across(const Section& section, const Block& block,
 
 std::string render_tables(const Section& section) {
   const auto columns = choose_columns(section);
-  if (!section.style.variants_across || section.is_check_only()) {
-    return render_variants_down(section, columns);
+  using enum TableStyle::Variants;
+  const auto layout = section.is_check_only() ? down : section.style.variants;
+  if (layout == down) return render_variants_down(section, columns);
+  if (layout == grid) {
+    return render_grid(section) +
+           (section.is_published() ? "" : render_variants_down(section, columns));
   }
   std::string text;
   for (const Block& block : section.blocks) text += render_variants_across(section, block, columns);

@@ -68,4 +68,8 @@ inline bool is_timed(const Json& record) {
   return record.contains("seconds_per_call");
 }
 
+inline double median_seconds(const Json& record) {
+  return record.at("seconds_per_call").at("median");
+}
+
 }  // namespace halobench::bench

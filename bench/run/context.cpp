@@ -4,6 +4,7 @@
 #include <array>
 #include <ctime>
 
+#include "halobench/memory/design.hpp"
 #include "run/build_info.hpp"
 #include "run/machine_kernels.hpp"
 #include "run/statistics.hpp"
@@ -74,6 +75,8 @@ Json describe_context(const Session& session) {
           {"backend", kokkos.backend},
           {"mpi", mpi_name()},
           {"mpi_takes_device_pointers", mpi_takes_device_pointers()},
+          {"managed_memory",
+           {{"built", has_managed_memory()}, {"settings", managed_memory_settings()}}},
           {"device", own.gpu ? own.gpu->name : cpu_name()},
           {"ranks", world.size()},
           {"gpus", gpus},

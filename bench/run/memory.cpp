@@ -10,6 +10,7 @@
 
 #include "halobench/input_error.hpp"
 #include "report/units.hpp"
+#include "run/process_memory.hpp"
 
 namespace halobench::bench {
 namespace {
@@ -17,14 +18,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr double no_limit = std::numeric_limits<double>::infinity();
-
-/// The number after the word `key`, or the file's first if `key` is empty.
-std::optional<double> read_number(const fs::path& path, const std::string& key = {}) {
-  std::ifstream file(path);
-  for (std::string word; word != key && file >> word;) continue;
-  double number = 0;
-  return file >> number ? std::optional(number) : std::nullopt;
-}
 
 /// Slurm and containers cap a job through its control group or one above it.
 double control_group_bytes() {

@@ -39,6 +39,8 @@ Json Recorder::record(const Case& one, const Variant& variant, Workload& workloa
   const Verdict verdict = trial->check();
   record["digest"] = verdict.digest;
   record.update(verdict.figures);
+  if (!verdict.notes.empty()) record["notes"] = verdict.notes;
+  if (!verdict.finding.empty() && verdict.fault.empty()) record["finding"] = verdict.finding;
   if (!verdict.fault.empty()) {
     if (variant.origin != Origin::peer)
       return with_status(std::move(record), "failed", verdict.fault);
@@ -48,16 +50,19 @@ Json Recorder::record(const Case& one, const Variant& variant, Workload& workloa
 
   const Timing timing = timer_.measure(one.id(variant), *trial, options);
   if (!trial->is_data_sound()) {
-    return with_status(std::move(record), "failed", "its data did not stay finite and non-zero");
+    return with_status(std::move(record), "failed",
+                       "its data did not stay finite and non-zero, or right");
   }
   const Summary summary = summarize(timing.seconds_per_call);
-  const double bandwidth = verdict.useful_bytes / summary.median;
   record.update({{"calls", timing.calls},
                  {"total_seconds", timing.total_seconds},
-                 {"noisy", summary.spread() > noisy_spread},
-                 {"useful_bytes", verdict.useful_bytes},
-                 {"bytes_per_second", bandwidth},
-                 {"share_of_copy", bandwidth / *copy_bandwidth_}});
+                 {"noisy", summary.spread() > noisy_spread}});
+  if (verdict.useful_bytes) {
+    const double bandwidth = *verdict.useful_bytes / summary.median;
+    record.update({{"useful_bytes", *verdict.useful_bytes},
+                   {"bytes_per_second", bandwidth},
+                   {"share_of_copy", bandwidth / *copy_bandwidth_}});
+  }
   record.update(trial->figures());
   TimingOptions for_parts = options;
   for_parts.progress = nullptr;

@@ -6,8 +6,14 @@
 
 namespace halobench::bench {
 
-using HostRange =
-    Kokkos::RangePolicy<Kokkos::DefaultHostExecutionSpace, Kokkos::IndexType<std::int64_t>>;
+/// On the host's threads. Complete when it returns.
+template <class Visit>
+void for_each_on_host(std::int64_t count, const Visit& visit) {
+  using Host = Kokkos::DefaultHostExecutionSpace;
+  Kokkos::parallel_for("halobench::bench::make_input",
+                       Kokkos::RangePolicy<Host, Kokkos::IndexType<int>>(0, count), visit);
+  Host().fence("halobench::bench::make_input");
+}
 
 /// The array as the host can read it: itself on a CPU, else a copy. Fences.
 template <class T>

@@ -33,9 +33,12 @@ struct Variant {
 
 struct Verdict {
   std::string digest;
-  std::string fault;              ///< empty if the output is right
-  double useful_bytes = 0;        ///< the least that a call must read and write, over all ranks
+  std::string fault;  ///< empty if the output is right
+  std::optional<double>
+      useful_bytes{};             ///< the least that a call must read and write, over all ranks
   Json figures = Json::object();  ///< for the result record, timed or not
+  std::string finding{};  ///< how the output differs from the definition, where that is no fault
+  std::vector<std::string> notes{};  ///< sentences for under the table
 };
 
 std::string format_digest(std::uint64_t digest);
@@ -51,7 +54,7 @@ class Trial : public Timed {
  public:
   /// Makes a call on known data and checks its output. All ranks get the same verdict.
   virtual Verdict check() = 0;
-  /// Whether the timed calls left all data finite and non-zero.
+  /// Whether the timed calls left the data fit for another.
   virtual bool is_data_sound() = 0;
   virtual std::vector<Part> parts() { return {}; }
   /// Further figures for the record of a timed variant.
@@ -91,6 +94,7 @@ enum class Unit : std::uint8_t {
   seconds,
   bytes,
   scientific,
+  ratio,
   nanoseconds_each,  ///< the time of a call, over this count
 };
 
@@ -99,6 +103,7 @@ struct FigureColumn {
   std::string header;
   std::string key;  ///< in the result record
   Unit unit;
+  std::string second_key{};  ///< of a figure to show after it
 };
 
 /// A kind of benchmark.

@@ -18,7 +18,10 @@ class Results(ProgramTest):
             offered |= {(kind, row[0]) for row in rows if row[1] in ("published", "ours")}
         self.assertLessEqual({("halo", variant) for variant in OUR_VARIANTS}, offered)
         self.assertEqual({(one["kind"], one["variant"]) for one in outcome.records}, offered)
+        has_managed = outcome.result["context"]["managed_memory"]["built"]
         for record in outcome.records:
+            if "managed" in record["variant"] and not has_managed:
+                continue
             seconds = record["seconds_per_call"]
             self.assertGreaterEqual(seconds["sample_count"], 10)
             self.assertTrue(0 < seconds["min"] <= seconds["median"] <= seconds["max"])

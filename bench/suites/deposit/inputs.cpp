@@ -94,9 +94,8 @@ struct ByCell {
 
 ByCell sort_by_cell(const DepositProblem& problem, const Births& births) {
   std::vector<int> cells(problem.particles);
-  Kokkos::parallel_for("halobench::bench::find_cells", HostRange(0, problem.particles),
-                       [&](std::int64_t number) { cells[number] = births.cell(number); });
-  Kokkos::fence("halobench::bench::find_cells");
+  for_each_on_host(problem.particles,
+                   [&](std::int64_t number) { cells[number] = births.cell(number); });
   ByCell sorted{std::vector<int>(cells.size()), std::vector<int>(problem.cells() + 2)};
   for (const int cell : cells) ++sorted.starts[cell + 2];
   std::partial_sum(sorted.starts.begin(), sorted.starts.end(), sorted.starts.begin());
@@ -141,24 +140,21 @@ std::vector<int> stored_order(const DepositProblem& problem, const Births& birth
 void write_particles(const DepositProblem& problem, double* values, std::int64_t stride) {
   const Births births(problem);
   const std::vector<int> numbers = stored_order(problem, births);
-  Kokkos::parallel_for(
-      "halobench::bench::make_particles", HostRange(0, problem.particles), [&](std::int64_t at) {
-        const int number = numbers[at];
-        auto [x, y] = births.position(number);
-        double weight =
-            static_cast<double>(problem.cells()) / static_cast<double>(problem.particles);
-        spoil_if_chosen(number, problem.particles, problem.bad_particles, x, weight);
-        const std::array particle{
-            x,
-            y,
-            weight,
-            uniform(number, attribute_salt, -0.3, 0.3),
-            uniform(number, attribute_salt + 1, -0.3, 0.3),
-            problem.is_beam() ? 427 : uniform(number, attribute_salt + 2, 0.8, 1.2)};
-        for (int array = 0; array < std::ssize(particle); ++array)
-          values[at + array * stride] = particle[array];
-      });
-  Kokkos::fence("halobench::bench::make_particles");
+  for_each_on_host(problem.particles, [&](std::int64_t at) {
+    const int number = numbers[at];
+    auto [x, y] = births.position(number);
+    double weight = static_cast<double>(problem.cells()) / static_cast<double>(problem.particles);
+    spoil_if_chosen(number, problem.particles, problem.bad_particles, x, weight);
+    const std::array particle{
+        x,
+        y,
+        weight,
+        uniform(number, attribute_salt, -0.3, 0.3),
+        uniform(number, attribute_salt + 1, -0.3, 0.3),
+        problem.is_beam() ? 427 : uniform(number, attribute_salt + 2, 0.8, 1.2)};
+    for (int array = 0; array < std::ssize(particle); ++array)
+      values[at + array * stride] = particle[array];
+  });
 }
 
 /// Whole lines of 128 bytes, as separate allocations would give.
