@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <numbers>
 
 #include "suites/hash.hpp"
 
@@ -32,8 +33,8 @@ inline double normal(std::uint64_t index, std::uint64_t salt) {
 
 /// Good to 1e-9, for an angle of 0 or more.
 inline double sine(double angle) {
-  constexpr double pi = 3.141592653589793;
-  const auto half_turns = static_cast<std::int64_t>(angle / pi + 0.5);
+  using std::numbers::pi;
+  const auto half_turns = (static_cast<std::int64_t>(2 * (angle / pi)) + 1) / 2;
   const double rest = angle - static_cast<double>(half_turns) * pi;
   double series = 1;
   for (int power = 13; power > 1; power -= 2) {
@@ -43,7 +44,7 @@ inline double sine(double angle) {
 }
 
 inline double cosine(double angle) {
-  return sine(angle + 1.5707963267948966);
+  return sine(angle + std::numbers::pi / 2);
 }
 
 }  // namespace halobench::bench

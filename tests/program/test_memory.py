@@ -3,7 +3,15 @@
 from support import ROOT, ProgramTest, column, table_rows
 
 MASK = 2**64 - 1
-DESIGNS = "mirrored managed managed_mirrored managed_advised managed_custom pinned pooled".split()
+DESIGNS = [
+    "mirrored",
+    "managed",
+    "managed_mirrored",
+    "managed_advised",
+    "managed_custom",
+    "pinned",
+    "pooled",
+]
 
 
 def config(kind, **parameters):

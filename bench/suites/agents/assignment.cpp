@@ -22,7 +22,7 @@ class AssignmentBench final : public AgentBench {
       inputs_[agent] = agents::is_eligible(agent) ? 1 : 0;
       inputs_[agent_count() + agent] = agents::work_of(all, agent);
     });
-    for_each_on_host(all.communities * schools, [&](int at) {
+    for_each_on_host(std::int64_t{all.communities} * schools, [&](int at) {
       inputs_[2 * agent_count() + at] =
           std::min(agents::quota_of(at / schools, at % schools), max_quota);
     });

@@ -16,7 +16,8 @@ class SerialDeposit {
       : problem_(problem), slice_(problem.slice()), fields_(fields), reference_(reference) {}
 
   void add(double x, double y, double weight, double ux, double uy, double third) {
-    if (!(x >= 0 && x < slice_.hi[0] && y >= 0 && y < slice_.hi[1] && std::isfinite(weight))) {
+    const bool is_on_grid = x >= 0 && x < slice_.hi[0] && y >= 0 && y < slice_.hi[1];
+    if (!is_on_grid || !std::isfinite(weight)) {
       ++reference_.rejected;
       return;
     }

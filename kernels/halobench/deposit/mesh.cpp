@@ -147,7 +147,8 @@ struct MeshDeposit::State {
     if (options.sum_boundary) target->boundary.run(space, field);
   }
 
-  void run_atomic(const ExecutionSpace& space, const MeshParticles& particles, const Field& field) {
+  void run_atomic(const ExecutionSpace& space, const MeshParticles& particles,
+                  const Field& field) const {
     set_to_zero(space, field.values());
     spread(space, sources_of(particles), detail::PlainAdd{field.values().data()},
            tally.restart(space));

@@ -84,8 +84,10 @@ class SharedDeposit {
       auto* const outputs = scratch_array<double>(team, area * Physics::output_count);
       auto* const fields = scratch_array<double>(team, area * Physics::field_count);
       Planes<Physics> cached;
-      for (int o = 0; o < Physics::output_count; ++o) cached.outputs[o] = &outputs[o * area];
-      for (int f = 0; f < Physics::field_count; ++f) cached.fields[f] = &fields[f * area];
+      for (int o = 0; o < Physics::output_count; ++o)
+        cached.outputs[o] = &outputs[o * std::ptrdiff_t{area}];
+      for (int f = 0; f < Physics::field_count; ++f)
+        cached.fields[f] = &fields[f * std::ptrdiff_t{area}];
       for_each_cell([&](int cell, int at) {
         for (int o = 0; o < Physics::output_count; ++o) outputs[o * area + cell] = 0;
         for (int f = 0; f < Physics::field_count; ++f)

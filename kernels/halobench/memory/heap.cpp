@@ -22,6 +22,15 @@ auto with_memory_space(Place place, Use use) {
 #endif
 }
 
+template <class Byte, class Use>
+void with_view(Side side, Byte* data, std::int64_t bytes, Use use) {
+  if (side == Side::host) {
+    use(Kokkos::View<Byte*, Kokkos::HostSpace>(data, bytes));
+    return;
+  }
+  use(DeviceArray<Byte>(data, bytes));
+}
+
 }  // namespace
 
 bool has_managed_memory() {
@@ -54,21 +63,10 @@ void Heap::free(Place place, std::byte* data, std::int64_t bytes) {
 void Heap::copy(Side to, std::byte* target, Side from, const std::byte* source,
                 std::int64_t bytes) {
   if (bytes == 0) return;
-  const auto view = [&]<class Space, class T>(Space /*space*/, T* data) {
-    return Kokkos::View<T*, Space>(data, bytes);
-  };
-  const auto copy_from = [&](auto source_space) {
-    if (to == Side::host) {
-      Kokkos::deep_copy(space_, view(Kokkos::HostSpace(), target), view(source_space, source));
-    } else {
-      Kokkos::deep_copy(space_, view(MemorySpace(), target), view(source_space, source));
-    }
-  };
-  if (from == Side::host) {
-    copy_from(Kokkos::HostSpace());
-  } else {
-    copy_from(MemorySpace());
-  }
+  with_view(to, target, bytes, [&](const auto& into) {
+    with_view(from, source, bytes,
+              [&](const auto& out_of) { Kokkos::deep_copy(space_, into, out_of); });
+  });
   space_.fence("halobench::heap::copy");
   if (to != from) count_copied(bytes);
 }

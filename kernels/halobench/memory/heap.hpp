@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 #include "halobench/memory/design.hpp"
 #include "halobench/platform/runner.hpp"
@@ -22,8 +23,8 @@ class Heap {
 
   /// Managed memory past `managed_limit` bytes at once is refused: more than is free can hang a
   /// GPU.
-  explicit Heap(const ExecutionSpace& space, std::int64_t managed_limit = free_device_bytes())
-      : space_(space), managed_room_(managed_limit) {}
+  explicit Heap(ExecutionSpace space, std::int64_t managed_limit = free_device_bytes())
+      : space_(std::move(space)), managed_room_(managed_limit) {}
   virtual ~Heap() = default;
   Heap(const Heap&) = delete;
   Heap& operator=(const Heap&) = delete;

@@ -41,9 +41,9 @@ using Team = Teams::member_type;
 KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] const void* place,
                                           [[maybe_unused]] int ahead = 0) {
 #if !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__)
+  const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(place) + ahead;
   // NOLINTNEXTLINE(performance-no-int-to-ptr): pointer arithmetic must stay within an array
-  __builtin_prefetch(
-      reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(place) + ahead));
+  __builtin_prefetch(reinterpret_cast<const void*>(address));
   asm volatile("");  // or GCC drops calls to a function that only prefetches
 #endif
 }

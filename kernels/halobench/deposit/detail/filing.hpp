@@ -27,12 +27,12 @@ struct Filing {
   KOKKOS_FUNCTION void operator()(const Team& team) const {
     const Filing own = *this;  // which no store below can alias
     int* const piece_cursors = chunks.counters_of(team.league_rank(), false);
-    int* const copy_cursors = chunks.counters_of(team.league_rank(), true);
     chunks.for_each_block(team, [&](int first_chunk, int count) {
       Kokkos::parallel_for(Kokkos::TeamThreadRange(team, first_chunk, first_chunk + count),
                            [&](int chunk) { own.file_pieces(chunk, piece_cursors); });
       own.chunks.for_each_group(team, first_chunk, count, [&](int chunk, int first, int lanes) {
-        if (own.chunks.piece_counts[chunk] == Dealt::copied) own.copy(first, lanes, copy_cursors);
+        if (own.chunks.piece_counts[chunk] == Dealt::copied)
+          own.copy(first, lanes, team.league_rank());
       });
     });
   }
@@ -53,16 +53,23 @@ struct Filing {
     if (alive > 0) binned.sources.tally.reject(alive);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void copy(int first, int lanes, int* cursors) const {
+  KOKKOS_FORCEINLINE_FUNCTION void copy(int first, int lanes, int team) const {
+    int* const cursors = chunks.counters_of(team, true);
     const Sources<Physics>& sources = binned.sources;
-    Kokkos::Array<Source<Physics::moment_count>, Dealt::lanes_per_thread> loaded;
+    // Not an array of sources, whose odd stride would keep the loop from vectorizing.
+    Kokkos::Array<Doubles<Dealt::lanes_per_thread>, 2> positions;
+    Kokkos::Array<Doubles<Physics::moment_count>, Dealt::lanes_per_thread> moments;
     Kokkos::Array<int, Dealt::lanes_per_thread> tiles;
     int depositing = 0;
     for (int lane = 0; lane < lanes; ++lane) {
-      const int particle = first + lane;
-      depositing += sources.load(particle, loaded[lane]) ? 1 : 0;
-      tiles[lane] =
-          binned.tiling.tile_of(sources.particles.x[particle], sources.particles.y[particle]);
+      Source<Physics::moment_count> source;
+      depositing += sources.load(first + lane, source) ? 1 : 0;
+      for (int axis = 0; axis < 2; ++axis) positions[axis][lane] = source.position[axis];
+      for (int m = 0; m < Physics::moment_count; ++m) moments[lane][m] = source.moments[m];
+    }
+    for (int lane = 0; lane < lanes; ++lane) {
+      tiles[lane] = binned.tiling.tile_of(sources.particles.x[first + lane],
+                                          sources.particles.y[first + lane]);
     }
     for (int lane = 0; lane < lanes; ++lane) {
       if (lane % particles_per_line == 0) {
@@ -71,7 +78,7 @@ struct Filing {
       }
       if (tiles[lane] == Tiling::no_tile) continue;
       auto* const slot = &binned.copies[Dealt::advance(cursors[tiles[lane]])];
-      *slot = loaded[lane];
+      *slot = {{positions[0][lane], positions[1][lane]}, moments[lane]};
       prefetch(slot, 128);
     }
     for (int lane = 0; depositing < lanes && lane < lanes; ++lane) sources.count(first + lane);

@@ -2,7 +2,17 @@
 
 #include "halobench/deposit/detail/shape.hpp"
 
+#if __FINITE_MATH_ONLY__
+#error "halobench must see a NaN to keep it off the grid: drop -ffast-math and -ffinite-math-only"
+#endif
+
 namespace halobench::detail {
+
+/// Unlike &&, it has no branches, so loops over it vectorize.
+template <class... Bools>
+KOKKOS_FORCEINLINE_FUNCTION bool all_hold(Bools... conditions) {
+  return (conditions & ...);  // NOLINT(readability-implicit-bool-conversion)
+}
 
 /// A Slice as kernels see it.
 struct Locator {
@@ -25,10 +35,9 @@ struct Locator {
     }
   }
 
-  /// False for NaN. Has no branches, so that loops over it vectorize.
+  /// False for NaN.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool holds(double x, double y) const {
-    // NOLINTNEXTLINE(readability-implicit-bool-conversion)
-    return (x >= lo[0]) & (x < hi[0]) & (y >= lo[1]) & (y < hi[1]);
+    return all_hold(x >= lo[0], x < hi[0], y >= lo[1], y < hi[1]);
   }
 
   /// The position in cells, or zero if it is off the grid.

@@ -54,7 +54,8 @@ struct MeshSources {
     found.box = &boxes[box];
     for (int axis = 0; axis < 3; ++axis) {
       const double x = particles.position[axis][particle];
-      if (!(x >= axes[axis].least && x < axes[axis].bound)) return false;
+      const bool is_in_range = x >= axes[axis].least && x < axes[axis].bound;
+      if (!is_in_range) return false;
       const double u = (x - axes[axis].lo) * axes[axis].inverse_cell_size;
       const int half_cells = static_cast<int>(Kokkos::floor(2 * u));
       found.position[axis] = u;

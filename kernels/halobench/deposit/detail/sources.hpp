@@ -31,10 +31,8 @@ struct Sources {
     const Moments<moment_count> moments = moments_of(particle);
     double zero_if_finite = 0;
     for (int m = 0; m < moment_count; ++m) zero_if_finite += 0 * moments.values[m];
-    // NOLINTBEGIN(readability-implicit-bool-conversion)
-    const bool deposits = locator.holds(x, y) & (particles.weight[particle] != 0) &
-                          (zero_if_finite == 0) & !moments.retires;
-    // NOLINTEND(readability-implicit-bool-conversion)
+    const bool deposits = all_hold(locator.holds(x, y), particles.weight[particle] != 0,
+                                   zero_if_finite == 0, !moments.retires);
     source.position = locator.in_cells(x, y);
     for (int m = 0; m < moment_count; ++m) source.moments[m] = deposits ? moments.values[m] : 0;
     return deposits;

@@ -30,7 +30,7 @@ class Spreader {
     for (int j = 0; j <= Order; ++j) {
       HALOBENCH_UNROLL
       for (int i = 0; i <= Order; ++i) {
-        Word* const cell = &cells[(j * Pitch + i) * cell_size];
+        Word* const cell = &cells[(j * Pitch + i) * std::ptrdiff_t{cell_size}];
         for (int m = 0; m < Count; ++m) {
           const auto words = Sink::template to_words<Word>(moments[m] * y[j] * x[i]);
           for (int word = 0; word < Sink::words; ++word) cell[word * Count + m] += words[word];

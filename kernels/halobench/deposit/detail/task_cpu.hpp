@@ -150,7 +150,7 @@ class CpuTask {
     piece.members >>= first_lane(piece);
     const int lanes = (piece.end() + line - 1) / line * line;
     if (lanes <= 0) return;
-    Sources<Physics> sources = binned_.sources;  // which no store below can alias
+    const Sources<Physics> sources = binned_.sources;  // which no store below can alias
     Batch batch;
     int depositing = 0;
     for (int lane = 0; lane < lanes; ++lane) {
@@ -175,7 +175,7 @@ class CpuTask {
       stage(copies[lane], lane, batch);
       prefetch(&copies[lane], bytes_ahead);
     }
-    Wanted nothing;
+    static constexpr Wanted nothing{};
     add_batch(batch, lanes, {0, ~0U >> (chunk_size - lanes)}, nothing, window);
   }
 

@@ -40,7 +40,9 @@ struct Survey {
 
   KOKKOS_FORCEINLINE_FUNCTION void survey_block(const Team& team, int first_chunk, int count,
                                                 int* tiles) const {
-    const auto row = [&](int chunk) { return &tiles[(chunk - first_chunk) * pitch]; };
+    const auto row = [&](int chunk) {
+      return &tiles[(chunk - first_chunk) * std::ptrdiff_t{pitch}];
+    };
     chunks.for_each_group(team, first_chunk, count, [&](int chunk, int first, int lanes) {
       int* const own = row(chunk) + first % chunk_size;
       for (int lane = 0; lane < lanes; ++lane) {
