@@ -1,8 +1,9 @@
 file(GLOB shipped_configs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/configs/*.json)
+file(GLOB shipped_sites CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/configs/sites/*.json)
 add_custom_command(OUTPUT shipped.cpp
-  COMMAND ${CMAKE_COMMAND} "-DFILES=${shipped_configs}" -DOUTPUT=shipped.cpp
-          -P ${PROJECT_SOURCE_DIR}/cmake/EmbedConfigs.cmake
-  DEPENDS ${shipped_configs} ${PROJECT_SOURCE_DIR}/cmake/EmbedConfigs.cmake VERBATIM)
+  COMMAND ${CMAKE_COMMAND} "-Dconfigs=${shipped_configs}" "-Dsites=${shipped_sites}"
+          -DOUTPUT=shipped.cpp -P ${PROJECT_SOURCE_DIR}/cmake/EmbedConfigs.cmake
+  DEPENDS ${shipped_configs} ${shipped_sites} ${PROJECT_SOURCE_DIR}/cmake/EmbedConfigs.cmake VERBATIM)
 add_custom_target(halobench_build_info BYPRODUCTS build_info.cpp
   COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DOUTPUT=build_info.cpp
           -DVERSION=${PROJECT_VERSION} -DTYPE=$<CONFIG>
@@ -45,20 +46,30 @@ include(${PROJECT_SOURCE_DIR}/cmake/AmrexPeer.cmake)
 # An object library, as nothing refers to a suite: it registers itself.
 add_library(halobench_harness OBJECT
   command_line.cpp
+  options.cpp
+  shell_words.cpp
   config/box_file.cpp
   config/config.cpp
   config/files.cpp
   config/json_text.cpp
   config/overrides.cpp
   config/parameter.cpp
+  config/scaling.cpp
   config/selection.cpp
   config/table_style.cpp
+  launch/launcher.cpp
+  launch/process.cpp
+  launch/site.cpp
+  launch/step.cpp
+  launch/sweep.cpp
   report/columns.cpp
   report/grid.cpp
   report/listing.cpp
   report/markdown.cpp
   report/notes.cpp
   report/report.cpp
+  report/result_file.cpp
+  report/scaling.cpp
   report/units.cpp
   run/context.cpp
   run/dry_run.cpp
@@ -70,6 +81,7 @@ add_library(halobench_harness OBJECT
   run/ranks.cpp
   run/record.cpp
   run/result_writer.cpp
+  run/resume.cpp
   run/run.cpp
   run/statistics.cpp
   run/timing.cpp

@@ -3,104 +3,118 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
-#include <algorithm>
-#include <cctype>
-#include <cstdlib>
+#include <map>
 #include <sstream>
 
 #include "halobench/input_error.hpp"
+#include "suites/suite.hpp"
 
 namespace halobench::bench {
 namespace {
 
-std::string shell_word(const std::string& word) {
-  const auto is_plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 ||
-           std::string_view("_-+=.,/").find(static_cast<char>(letter)) != std::string_view::npos;
-  };
-  if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
-  std::string quoted = "'";
-  for (const char letter : word) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
-  return quoted + "'";
+CLI::Option* add_text(CLI::App& app, const char* name, std::optional<std::string>& value,
+                      const char* type, const char* help) {
+  const auto store = [&value](const std::string& given) { value = given; };
+  return app.add_option_function<std::string>(name, store, help)->type_name(type);
 }
 
-void add_run_options(CLI::App& app, RunOptions& run, bool& is_dry) {
-  const auto add_repeatable = [&](const char* name, auto& values, const char* type,
-                                  const char* help) {
-    app.add_option_function<std::vector<std::string>>(
-           name,
-           [&values](const auto& given) {
-             values.insert(values.end(), given.begin(), given.end());
-           },
-           help)
-        ->type_name(type)
-        ->allow_extra_args(false);
+void add_repeatable(CLI::App& app, const char* name, Words& values, const char* type,
+                    const char* help) {
+  const auto store = [&values](const Words& given) {
+    values.insert(values.end(), given.begin(), given.end());
   };
-  const auto add_output = [&](const char* name, std::optional<std::string>& path,
-                              const char* help) {
-    app.add_option_function<std::string>(
-           name, [&path](const auto& given) { path = given; }, help)
-        ->type_name("FILE");
-  };
+  app.add_option_function<Words>(name, store, help)->type_name(type)->allow_extra_args(false);
+}
+
+void add_work_options(CLI::App& app, CommandLine& parsed) {
+  RunOptions& run = parsed.run;
   app.add_option("--config", run.config, "A config file, or the name of a shipped one (quick.json)")
       ->type_name("FILE");
-  add_output("--out", run.out, "The result file (a new one under results/runs/)");
-  add_output("--benchmark-out,--benchmark_out", run.benchmark_out,
-             "Also write Google Benchmark's JSON");
-  app.add_flag("--force", run.force, "Replace output files that exist");
   app.add_flag("--check", run.check, "Verify each variant and record its digest; time nothing");
-  add_repeatable("--only", run.only, "REGEX", "Keep the kind/case/variant names that match");
-  add_repeatable("--skip", run.skip, "REGEX", "Drop the kind/case/variant names that match");
-  add_repeatable("--set", run.set, "KEY=VALUE", "Override a parameter in every case that has it");
-  app.add_flag("--dry-run", is_dry, "Print each case's boxes, memory and messages; run nothing");
+  add_repeatable(app, "--only", run.only, "REGEX", "Keep the kind/case/variant names that match");
+  add_repeatable(app, "--skip", run.skip, "REGEX", "Drop the kind/case/variant names that match");
+  add_repeatable(app, "--set", run.set, "KEY=VALUE",
+                 "Override a parameter in every case that has it");
+  app.add_flag("--dry-run", parsed.is_dry,
+               "Print each case's boxes, memory and messages; run nothing");
+}
+
+void add_run_options(CLI::App& app, CommandLine& parsed) {
+  RunOptions& run = parsed.run;
+  add_work_options(app, parsed);
+  CLI::Option* out =
+      add_text(app, "--out", run.out, "FILE", "The result file (a new one under results/runs/)");
+  add_text(app, "--benchmark-out,--benchmark_out", run.benchmark_out, "FILE",
+           "Also write Google Benchmark's JSON");
+  CLI::Option* force = app.add_flag("--force", run.force, "Replace output files that exist");
+  app.add_flag("--resume", run.resume, "Keep the cases that --out holds, and run the others")
+      ->needs(out)
+      ->excludes(force);
+}
+
+void add_sweep_options(CLI::App& app, CommandLine& parsed) {
+  SweepOptions& sweep = parsed.sweep;
+  add_work_options(app, parsed);
+  app.add_option("--out", sweep.folder, "The folder for each step's result and log")
+      ->type_name("DIR");
+  app.add_option_function<std::vector<int>>(
+         "--ranks", [&sweep](const auto& given) { sweep.ranks = {given.begin(), given.end()}; },
+         "Rank counts, as in 1,4,32 (those that the config names)")
+      ->delimiter(',')
+      ->check(CLI::Range(1, max_ranks).description(""))
+      ->type_name("LIST");
+  add_text(app, "--launcher", sweep.launcher, "NAME", "srun where there is one, else mpirun")
+      ->check(CLI::IsMember({"srun", "mpirun"}));
+  add_repeatable(app, "--launcher-arg", sweep.launcher_arguments, "WORD",
+                 "One more argument for the launcher, as in --launcher-arg=--mpi=pmix");
+  app.add_option("--step-timeout", sweep.step_timeout, "Stop a step after this long (900)")
+      ->check(CLI::Range(1, 10'000'000).description(""))
+      ->type_name("SECONDS");
+  add_text(app, "--site", sweep.site, "NAME", "A site profile: a file, or a shipped one");
+  add_text(app, "--account", sweep.account, "NAME", "The batch job's account");
+  add_text(app, "--qos", sweep.qos, "NAME", "The batch job's quality of service");
+  add_text(app, "--time", sweep.time, "TIME", "The batch job's time limit (all step timeouts)");
+  app.add_flag("--submit", sweep.submit, "Submit the batch script with sbatch");
+  app.footer("Example: halobench sweep --config perlmutter.json --site perlmutter --out sweep");
 }
 
 }  // namespace
-
-std::string RunOptions::command(int ranks) const {
-  const bool has_slurm = std::getenv("SLURM_JOB_ID") != nullptr;
-  std::string line = fmt::format("{} -n {} {} --config {}", has_slurm ? "srun" : "mpirun", ranks,
-                                 shell_word(program), shell_word(config));
-  for (const std::string& pattern : only) line += " --only " + shell_word(pattern);
-  for (const std::string& pattern : skip) line += " --skip " + shell_word(pattern);
-  for (const std::string& change : set) line += " --set " + shell_word(change);
-  return check ? line + " --check" : line;
-}
 
 CommandLine parse_command_line(int argc, const char* const* argv) {
   using Action = CommandLine::Action;
   CommandLine parsed;
   parsed.run.program = argv[0];
-  bool is_dry = false;
 
   CLI::App app("Times the data movement that limits GPU mesh and particle codes.", "halobench");
   app.require_subcommand(0, 1);
-  app.footer("Example: halobench --config perlmutter.json --set calls=100");
-  add_run_options(app, parsed.run, is_dry);
-  add_run_options(*app.add_subcommand("run", "Run a config's cases (the default)"), parsed.run,
-                  is_dry);
-  CLI::App* report = app.add_subcommand("report", "Print the tables of result files");
-  report->add_option("FILE|DIR", parsed.report_paths, "Result files, or folders of them")
+  const auto add_command = [&](const char* name, Action action, const char* help) -> CLI::App& {
+    return *app.add_subcommand(name, help)->callback([&parsed, action] { parsed.action = action; });
+  };
+  add_run_options(app, parsed);
+  add_run_options(add_command("run", Action::run, "Run a config's cases (the default)"), parsed);
+  add_sweep_options(
+      add_command("sweep", Action::sweep, "Launch a step for each rank count, into one table"),
+      parsed);
+  add_command("report", Action::report, "Print the tables of result files")
+      .add_option("FILE|DIR", parsed.result_paths, "Result files, or folders of them")
       ->required();
-  const CLI::App* list =
-      app.add_subcommand("list", "Print the kinds, variants, parameters and configs");
+  add_command("list", Action::list, "Print the kinds, variants, parameters, configs and sites");
+  app.footer("Example: halobench --config perlmutter.json --set calls=100");
 
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
     std::ostringstream text;
     app.exit(request, text, text);
-    return {Action::print_help, {}, {}, text.str()};
+    parsed.action = Action::print_help;
+    parsed.help = text.str();
+    return parsed;
   } catch (const CLI::ParseError& error) {
     throw InputError(fmt::format("{}; see halobench --help", error.what()));
   }
-  if (report->parsed() || list->parsed()) {
-    if (const auto& stray = app.parse_order(); !stray.empty()) {
-      throw InputError(stray.front()->get_name() + ": only run takes this option; remove it");
-    }
-    parsed.action = report->parsed() ? Action::report : Action::list;
-  } else if (is_dry) {
-    parsed.action = Action::dry_run;
+  if (const auto& stray = app.parse_order(); parsed.action != Action::run && !stray.empty()) {
+    throw InputError(stray.front()->get_name() +
+                     ": before a command, only run takes this option; move or remove it");
   }
   return parsed;
 }

@@ -10,8 +10,10 @@
 
 #include "command_line.hpp"
 #include "halobench/input_error.hpp"
+#include "launch/sweep.hpp"
 #include "report/listing.hpp"
 #include "report/report.hpp"
+#include "report/result_file.hpp"
 #include "run/dry_run.hpp"
 #include "run/ranks.hpp"
 #include "run/run.hpp"
@@ -57,24 +59,51 @@ class Program {
 
  private:
   int execute(const CommandLine& command) {
-    using Action = CommandLine::Action;
-    if (command.action == Action::run) {
-      const Json result = run_cases(command.run, job_ ? *job_ : job_.emplace());
-      if (world().is_root()) print(render_results({&result, 1}));
-      return has_failures(result) ? exit_failed : 0;
+    using enum CommandLine::Action;
+    switch (command.action) {
+      case run:
+        return command.is_dry ? print(describe_run(command.run)) : run_here(command.run);
+      case sweep:
+        return launch_steps(command);
+      case report:
+        return print_agreed([&] { return render_results(read_results(command.result_paths)); });
+      case list:
+        return print(describe_suites());
+      case print_help:
+        break;
     }
-    std::string text = command.help;
-    if (command.action == Action::dry_run) text = describe_dry_run(command.run, world());
-    if (command.action == Action::list) text = describe_suites();
-    if (command.action == Action::report) {
-      world().agree_on([&] { text = render_results(read_results(command.report_paths)); });
-    }
-    if (world().is_root()) print(text);
-    return 0;
+    return print(command.help);
   }
 
-  static void print(const std::string& text) {
-    if (!(std::cout << text << std::flush)) throw std::runtime_error("cannot write to stdout");
+  int run_here(const RunOptions& options) {
+    const Json result = run_cases(options, job_ ? *job_ : job_.emplace());
+    return print(world().is_root() ? render_results({&result, 1}) : "", has_failures(result));
+  }
+
+  [[nodiscard]] std::string describe_run(const RunOptions& options) const {
+    JobPlan plan(options, world(), {world().size()});
+    return describe_needs(plan, plan.cases());
+  }
+
+  [[nodiscard]] int launch_steps(const CommandLine& command) const {
+    if (job_) throw InputError("sweep: it launches its own steps; start it without srun or mpirun");
+    if (command.is_dry) return print(describe_sweep(command.run, command.sweep));
+    const SweepOutcome outcome = run_sweep(command.run, command.sweep);
+    return print(outcome.markdown, outcome.has_failed);
+  }
+
+  [[nodiscard]] int print_agreed(const std::function<std::string()>& write) const {
+    std::string text;
+    world().agree_on([&] { text = write(); });
+    return print(text);
+  }
+
+  /// Returns the exit status.
+  [[nodiscard]] int print(const std::string& text, bool has_failed = false) const {
+    if (world().is_root() && !(std::cout << text << std::flush)) {
+      throw std::runtime_error("cannot write to stdout");
+    }
+    return has_failed ? exit_failed : 0;
   }
 
   [[nodiscard]] const Ranks& world() const { return job_ ? job_->world() : alone_; }

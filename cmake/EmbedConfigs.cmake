@@ -1,15 +1,13 @@
-# cmake -DFILES=a.json;b.json -DOUTPUT=x.cpp -P EmbedConfigs.cmake
-set(entries "")
-foreach(file IN LISTS FILES)
-  get_filename_component(name "${file}" NAME)
-  file(READ "${file}" text)
-  string(APPEND entries "      {\"${name}\", R\"config(${text})config\"},\n")
+# cmake -Dconfigs=a.json;b.json -Dsites=c.json -DOUTPUT=x.cpp -P EmbedConfigs.cmake
+set(source "#include \"config/shipped.hpp\"\n")
+foreach(group configs sites)
+  string(APPEND source "\nconst halobench::bench::ShippedFiles& halobench::bench::shipped_${group}() {
+  static const ShippedFiles files{\n")
+  foreach(file IN LISTS ${group})
+    get_filename_component(name "${file}" NAME)
+    file(READ "${file}" text)
+    string(APPEND source "      {\"${name}\", R\"config(${text})config\"},\n")
+  endforeach()
+  string(APPEND source "  };\n  return files;\n}\n")
 endforeach()
-file(WRITE "${OUTPUT}" "#include \"config/shipped.hpp\"
-
-const std::map<std::string, std::string>& halobench::bench::shipped_configs() {
-  static const std::map<std::string, std::string> configs{
-${entries}  };
-  return configs;
-}
-")
+file(WRITE "${OUTPUT}" "${source}")

@@ -61,7 +61,7 @@ halobench_mpi_test(harness_tests 2 1)
 halobench_test_program(halobench_faulty ../bench/main.cpp program/faulty_suite.cpp)
 target_link_libraries(halobench_faulty PRIVATE halobench_program Kokkos::kokkos)
 
-foreach(topic amrex bad_input config digests faults memory particles results tables)
+foreach(topic amrex bad_input config digests faults memory particles results slurm sweep tables)
   add_test(NAME program_${topic} COMMAND Python3::Interpreter -B -m unittest test_${topic}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/program)
   set_tests_properties(program_${topic} PROPERTIES TIMEOUT 600

@@ -110,16 +110,23 @@ void apply_object(Settings& settings, const Json& object, const std::string& pat
     }
     settings.set(parameter, std::move(values));
   };
+  const auto set_axis = [&](const std::string& name, const Json& list, const std::string& where) {
+    require_list(list, where);
+    set(name, list, where);
+    settings.axes.push_back(name);
+  };
   for (const std::string& name : parameter_names) {
-    if (object.contains(name)) set(name, Json::array({object[name]}), key_path(path, name));
+    if (!object.contains(name)) continue;
+    if (name == "ranks" && object[name].is_array()) {
+      set_axis(name, object[name], key_path(path, name));
+    } else {
+      set(name, Json::array({object[name]}), key_path(path, name));
+    }
   }
   if (object.contains("axes")) {
     require_object(object["axes"], path + ".axes", parameter_names);
     for (const auto& axis : object["axes"].items()) {
-      const std::string where = key_path(path + ".axes", axis.key());
-      require_list(axis.value(), where);
-      set(axis.key(), axis.value(), where);
-      settings.axes.push_back(axis.key());
+      set_axis(axis.key(), axis.value(), key_path(path + ".axes", axis.key()));
     }
   }
   if (object.contains("variants")) {
@@ -164,6 +171,7 @@ std::string case_name(const Settings& settings, const Json& parameters) {
   if (!settings.name.empty()) words.push_back(settings.name);
   for (const Parameter& parameter : settings.suite->parameters) {
     if (!parameters.contains(parameter.name)) continue;
+    if (parameter.name == "ranks" && parameters.contains("scaling")) continue;  // one series
     const Json& value = parameters[parameter.name];
     const bool is_notable =
         parameter.names_case ||
@@ -244,9 +252,19 @@ void require_known(const Override& change, const std::vector<Case>& cases) {
 
 }  // namespace
 
-std::optional<int> Case::ranks() const {
+std::optional<int> Case::required_ranks() const {
   return parameters.contains("ranks") ? std::optional(parameters["ranks"].get<int>())
                                       : std::nullopt;
+}
+
+std::vector<std::string> Case::paths() const {
+  std::vector<std::string> paths;
+  for (const Parameter& parameter : suite->parameters) {
+    if (parameter.type == Type::path && parameters.contains(parameter.name)) {
+      paths.push_back(parameters[parameter.name]);
+    }
+  }
+  return paths;
 }
 
 std::string Case::id(const Variant& variant) const {

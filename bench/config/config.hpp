@@ -19,9 +19,13 @@ struct Case {
   std::string name;
   Json parameters;  ///< every parameter that has a value, in canonical form
   std::vector<const Variant*> variants;
+  int ranks = 0;                ///< that it is planned for; see `assign_ranks`
+  std::optional<int> series{};  ///< under scaling, the number of the first case that it scales with
 
   /// None if the case is meant for any rank count.
-  [[nodiscard]] std::optional<int> ranks() const;
+  [[nodiscard]] std::optional<int> required_ranks() const;
+  /// Of the files that it names.
+  [[nodiscard]] std::vector<std::string> paths() const;
   /// `kind/case/variant`, which filters see.
   [[nodiscard]] std::string id(const Variant& variant) const;
 };

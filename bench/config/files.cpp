@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "config/json_text.hpp"
-#include "config/shipped.hpp"
 #include "halobench/input_error.hpp"
 
 namespace halobench::bench {
@@ -45,18 +44,20 @@ const std::string& InputFiles::read(const fs::path& path) {
   return texts_[path];
 }
 
-ConfigSource InputFiles::find_config(const std::string& name) {
+ConfigSource InputFiles::find(const std::string& name, const ShippedFiles& shipped,
+                              const std::string& noun) {
   std::error_code ignored;
   const bool is_file = fs::exists(name, ignored) && !fs::is_directory(name, ignored);
   if (ranks_.any(ranks_.is_root() && is_file)) {
     return {name, fs::path(name).parent_path(), read(name)};
   }
   std::vector<std::string> names;
-  for (const auto& [shipped, text] : shipped_configs()) {
-    if (shipped == name || shipped == name + ".json") return {shipped, {}, text};
-    names.push_back(shipped);
+  for (const auto& [file, text] : shipped) {
+    if (file == name || file == name + ".json") return {file, {}, text};
+    names.push_back(name.ends_with(".json") ? file : fs::path(file).stem().string());
   }
-  throw InputError(name + ": there is no such file or shipped config; " + suggest(name, names));
+  throw InputError(
+      fmt::format("{}: there is no such file or shipped {}; {}", name, noun, suggest(name, names)));
 }
 
 }  // namespace halobench::bench

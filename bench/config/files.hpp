@@ -5,6 +5,7 @@
 #include <map>
 #include <string>
 
+#include "config/shipped.hpp"
 #include "run/ranks.hpp"
 
 namespace halobench::bench {
@@ -26,8 +27,8 @@ class InputFiles {
   explicit InputFiles(const Ranks& ranks) : ranks_(ranks) {}
 
   const std::string& read(const std::filesystem::path& path);
-  /// `name` is a path, else a shipped config with or without ".json".
-  ConfigSource find_config(const std::string& name);
+  /// `name` is a path, else one of `shipped` with or without ".json". `noun` is for the message.
+  ConfigSource find(const std::string& name, const ShippedFiles& shipped, const std::string& noun);
 
  private:
   const Ranks& ranks_;

@@ -128,6 +128,12 @@ std::string suggest(std::string_view word, const std::vector<std::string>& choic
   return fmt::format("use one of {}", fmt::join(choices, ", "));
 }
 
+void require_any_object(const Json& value, const std::string& path) {
+  if (!value.is_object()) {
+    throw InputError(path + ": " + quote(value) + " is not an object; write {...}");
+  }
+}
+
 void require_object(const Json& value, const std::string& path,
                     const std::vector<std::string>& allowed) {
   if (!value.is_object()) {

@@ -17,6 +17,9 @@ std::string quote(const Json& value);
 /// "did you mean ...?" if a choice is near `word`, else the choices.
 std::string suggest(std::string_view word, const std::vector<std::string>& choices);
 
+/// Throws InputError, naming `path`, unless `value` is an object.
+void require_any_object(const Json& value, const std::string& path);
+
 /// Throws InputError, naming `path`, unless `value` is an object whose keys are all in `allowed`.
 void require_object(const Json& value, const std::string& path,
                     const std::vector<std::string>& allowed);

@@ -21,6 +21,13 @@ enum class Type : std::uint8_t {
   boxes,
 };
 
+/// What weak scaling does to a parameter.
+enum class Growth : std::uint8_t {
+  none,
+  with_ranks,  ///< it, or the product of its directions, is multiplied by the rank count
+  impossible,  ///< it fixes the size
+};
+
 /// Validation, `--set` and `list` all derive from this.
 struct Parameter {
   std::string name;
@@ -34,6 +41,7 @@ struct Parameter {
   std::string group{};
   /// Shown in a case's default name even at its default value.
   bool names_case = false;
+  Growth growth = Growth::none;
 };
 
 /// `value` in its one canonical form. Throws InputError, naming `path`.

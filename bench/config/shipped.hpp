@@ -5,7 +5,11 @@
 
 namespace halobench::bench {
 
-/// The text of each file in configs/, by file name. The build generates the definition.
-const std::map<std::string, std::string>& shipped_configs();
+/// The text of each file, by file name.
+using ShippedFiles = std::map<std::string, std::string>;
+
+// The build generates these from configs/ and configs/sites/.
+const ShippedFiles& shipped_configs();
+const ShippedFiles& shipped_sites();
 
 }  // namespace halobench::bench

@@ -18,12 +18,6 @@ const Json& member(const Json& object, const std::string& path, const std::strin
   return object[key];
 }
 
-void require_any_object(const Json& value, const std::string& path) {
-  if (!value.is_object()) {
-    throw InputError(path + ": " + quote(value) + " is not an object; write {...}");
-  }
-}
-
 std::map<std::string, std::string> parse_texts(const Json& object, const std::string& path) {
   std::map<std::string, std::string> texts;
   require_any_object(object, path);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "config/parameter.hpp"
+#include "report/scaling.hpp"
 #include "report/units.hpp"
 #include "suites/suite.hpp"
 
@@ -27,6 +28,7 @@ Cell figure(const char* key, Format format) {
 
 std::string devices(const Block& block, const Json& record) {
   const int ranks = record.at("ranks");
+  if (!has_started(*block.context)) return format_count(ranks, "rank");
   const int gpus = block.context->value("gpus", ranks);
   if (gpus == 0) return format_count(ranks, "CPU rank");
   return gpus == ranks ? std::to_string(gpus) : fmt::format("{} ({} ranks)", gpus, ranks);
@@ -168,14 +170,14 @@ std::vector<Column> timing_columns(const Section& section) {
   std::vector<Column> columns{{"Per call", per_call},
                               {"Spread", spread},
                               {"Speed-up", speed_up(false)},
-                              {"Over peer", speed_up(true)}};
+                              {"Over peer", speed_up(true)},
+                              efficiency_column(section)};
   if (const auto& published = section.style.published) {
     columns.push_back(published_column(section, *published));
   }
   const auto gigabytes = [](double rate) { return format_number(rate / 1e9); };
-  const auto percent = [](double share) { return fmt::format("{:.0f}%", 100 * share); };
   columns.push_back({"GB/s", figure("bytes_per_second", gigabytes)});
-  columns.push_back({"Of copy", figure("share_of_copy", percent)});
+  columns.push_back({"Of copy", figure("share_of_copy", format_percent)});
   return columns;
 }
 

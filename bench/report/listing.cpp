@@ -6,6 +6,15 @@
 #include "suites/suite.hpp"
 
 namespace halobench::bench {
+namespace {
+
+std::string list_titles(const char* header, const ShippedFiles& files) {
+  MarkdownTable table{{header, "Title"}};
+  for (const auto& [name, text] : files) table.rows.push_back({name, parse_json(text)["title"]});
+  return table.render();
+}
+
+}  // namespace
 
 std::string describe_suites() {
   std::string text;
@@ -23,11 +32,8 @@ std::string describe_suites() {
     text += heading(suite.kind + ": " + suite.help) + variants.render() + '\n' +
             parameters.render() + '\n';
   }
-  MarkdownTable configs{{"Config", "Title"}};
-  for (const auto& [name, config] : shipped_configs()) {
-    configs.rows.push_back({name, parse_json(config)["title"]});
-  }
-  return text + heading("Shipped configs") + configs.render();
+  return text + heading("Shipped configs") + list_titles("Config", shipped_configs()) + '\n' +
+         heading("Shipped sites") + list_titles("Site", shipped_sites());
 }
 
 }  // namespace halobench::bench

@@ -21,6 +21,11 @@ std::size_t count_characters(const std::string& utf8) {
   return std::ranges::count_if(utf8, [](unsigned char byte) { return (byte & 0xC0) != 0x80; });
 }
 
+std::string fence_for(const std::string& text, std::string fence) {
+  while (text.find(fence) != std::string::npos) fence += '`';
+  return fence;
+}
+
 bool is_figure(const std::string& cell) {
   return cell.empty() || cell == "failed" || cell.starts_with("±") ||
          std::isdigit(static_cast<unsigned char>(cell[0])) != 0;
@@ -45,10 +50,14 @@ std::string escape(const std::string& text) {
 }
 
 std::string code_span(const std::string& text) {
-  std::string fence = "`";
-  while (text.find(fence) != std::string::npos) fence += '`';
+  const std::string fence = fence_for(text, "`");
   const std::string gap = fence.size() > 1 ? " " : "";
   return fence + gap + on_one_line(text) + gap + fence;
+}
+
+std::string code_block(const std::string& lines) {
+  const std::string fence = fence_for(lines, "```");
+  return fence + "sh\n" + lines + fence + '\n';
 }
 
 std::string heading(const std::string& text) {

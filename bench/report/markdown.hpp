@@ -8,6 +8,8 @@ namespace halobench::bench {
 
 std::string escape(const std::string& text);
 std::string code_span(const std::string& text);
+/// Shell commands, each line ended.
+std::string code_block(const std::string& lines);
 /// With the blank line after it.
 std::string heading(const std::string& text);
 

@@ -55,13 +55,26 @@ std::string describe_machine(const Json& context) {
 
 void add_run_notes(const Json& result, bool is_check_only, Notes& notes) {
   const Json& context = result.at("context");
+  if (result.contains("step_failure")) {
+    notes.add(fmt::format("**Failed:** the step of {}: {}.",
+                          format_count(context.at("ranks"), "rank"),
+                          text_at(result, "step_failure")));
+  }
+  if (!has_started(context)) return;
   notes.add(describe_machine(context));
+  const Json environment = context.value("environment", Json::object());
+  std::vector<std::string> variables;
+  for (const auto& item : environment.items()) {
+    variables.push_back(code_span(item.key() + '=' + item.value().get<std::string>()));
+  }
+  if (!variables.empty()) notes.add(fmt::format("Environment: {}.", fmt::join(variables, ", ")));
   for (const Json& change : context.at("overrides")) notes.add("Set: " + code_span(change) + '.');
   for (const Json& warning : is_check_only ? Json::array() : context.at("warnings")) {
     notes.add("**Do not trust these times:** " + escape(warning.get<std::string>()) + '.');
   }
-  if (!result.value("complete", true))
+  if (!result.value("complete", true) && !result.contains("step_failure")) {
     notes.add("**Incomplete:** the run ended before its last case.");
+  }
 }
 
 /// Such as " Speed-up compares with sum_old."; empty if that column has no figure.
@@ -111,11 +124,16 @@ void add_record_notes(const Section& section, Notes& notes) {
       const std::string variant = escape(section.label(*record));
       const std::string which = variant + " on " + text_at(record->at("case"), "name");
       if (record->at("status") == "skipped") skipped[text_at(*record, "reason")].insert(variant);
-      if (record->at("status") == "failed") {
+      if (record->at("status") == "failed" && !record->contains("unfinished")) {
         notes.add(fmt::format("**Failed:** {}: {}.", which, text_at(*record, "reason")));
       }
       for (const Json& note : record->value("notes", Json::array()))
         notes.add(escape(note.get<std::string>()));
+      if (record->contains("series") && is_timed(*record)) {
+        notes.add(
+            "Efficiency is the work a GPU does in a second, or a thread on a CPU, against the run "
+            "with the fewest ranks.");
+      }
       if (record->contains("peer")) notes.add("The peer is " + text_at(*record, "peer") + '.');
       if (record->contains("finding")) {
         notes.add(fmt::format("**Finding:** {} differs from the definition: {}.", which,

@@ -1,14 +1,8 @@
 #include "report/report.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <filesystem>
 #include <span>
 
-#include "config/files.hpp"
-#include "config/json_text.hpp"
-#include "halobench/input_error.hpp"
 #include "report/columns.hpp"
 #include "report/grid.hpp"
 #include "report/markdown.hpp"
@@ -17,18 +11,22 @@
 namespace halobench::bench {
 namespace {
 
-namespace fs = std::filesystem;
-
 bool can_share_table(const Json& a, const Json& b) {
-  constexpr std::array keys{"config", "overrides", "check_only", "published",
-                            "device", "backend",   "commit"};
-  return std::ranges::all_of(
-      keys, [&](const char* key) { return a.value(key, Json()) == b.value(key, Json()); });
+  const auto agree = [&](const char* key) { return a.value(key, Json()) == b.value(key, Json()); };
+  constexpr std::array job{"commit", "overrides", "check_only", "published", "config"};
+  constexpr std::array machine{"device", "backend", "environment"};
+  return std::ranges::all_of(job, agree) &&
+         (!has_started(b) || std::ranges::all_of(machine, agree));
 }
 
 std::vector<Section> group_into_sections(std::span<const Json> results) {
   std::vector<Section> sections;
-  for (const Json& result : results) {
+  std::vector<const Json*> ordered;
+  for (const Json& result : results) ordered.push_back(&result);
+  std::ranges::stable_partition(ordered,
+                                [](const Json* one) { return has_started(one->at("context")); });
+  for (const Json* const one : ordered) {
+    const Json& result = *one;
     const Json& context = result.at("context");
     auto section = std::ranges::find_if(
         sections, [&](const Section& other) { return can_share_table(other.context(), context); });
@@ -48,7 +46,11 @@ std::vector<Section> group_into_sections(std::span<const Json> results) {
   for (Section& section : sections) {
     std::ranges::stable_sort(section.blocks, {}, [](const Block& block) {
       const Json& record = *block.records.front();
-      return std::pair<int, int>(record.at("case_number"), record.at("ranks"));
+      return std::pair<int, int>(record.value("series", record.at("case_number")),
+                                 record.at("ranks"));
+    });
+    std::ranges::stable_sort(section.results, {}, [](const Json* result) {
+      return result->at("context").value("ranks", 0);
     });
   }
   return sections;
@@ -119,49 +121,7 @@ std::string render_section(const Section& section) {
   return text + write_notes(section);
 }
 
-Json read_result(const fs::path& path) {
-  constexpr std::int64_t max_mebibytes = 1024;
-  const std::string text = read_file(path, max_mebibytes);
-  try {
-    Json result = parse_json(text);
-    if (!result.contains("schema") || !result.contains("results")) {
-      throw InputError("it is not a result file; name one that a run saved");
-    }
-    if (result["schema"] != result_schema) {
-      throw InputError(fmt::format("its schema is {}, and this halobench reads {}; use a newer one",
-                                   quote(result["schema"]), result_schema));
-    }
-    render_results({&result, 1});  // finds what is missing while the file's name is at hand
-    return result;
-  } catch (const Json::exception& error) {
-    throw InputError(
-        fmt::format("{}: it is a damaged result file ({})", path.string(), error.what()));
-  } catch (const InputError& error) {
-    throw error.within(path.string());
-  }
-}
-
-std::vector<fs::path> files_at(const fs::path& path) {
-  std::error_code error;
-  if (!fs::is_directory(path, error)) return {path};
-  std::vector<fs::path> files;
-  for (const auto& entry : fs::directory_iterator(path, error)) {
-    if (entry.path().extension() == ".json") files.push_back(entry.path());
-  }
-  if (files.empty()) throw InputError(path.string() + ": it holds no .json file; name a result");
-  std::ranges::sort(files);
-  return files;
-}
-
 }  // namespace
-
-std::vector<Json> read_results(const std::vector<std::string>& paths) {
-  std::vector<Json> results;
-  for (const std::string& path : paths) {
-    for (const fs::path& file : files_at(path)) results.push_back(read_result(file));
-  }
-  return results;
-}
 
 std::string render_results(std::span<const Json> results) {
   std::string text;

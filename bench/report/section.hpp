@@ -64,6 +64,11 @@ struct Section {
   }
 };
 
+/// False for a step of a sweep that failed before it could describe its machine.
+inline bool has_started(const Json& context) {
+  return context.contains("device") || context.contains("published");
+}
+
 inline bool is_timed(const Json& record) {
   return record.contains("seconds_per_call");
 }

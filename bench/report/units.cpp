@@ -26,6 +26,10 @@ std::string format_ratio(double ratio) {
   return format_number(ratio) + "×";
 }
 
+std::string format_percent(double share) {
+  return fmt::format("{:.0f}%", 100 * share);
+}
+
 std::string format_seconds(double seconds) {
   return format_scaled(seconds * 1e9, std::array{"ns", "µs", "ms", "s"});
 }

@@ -7,6 +7,7 @@ namespace halobench::bench {
 
 std::string format_number(double value);
 std::string format_ratio(double ratio);
+std::string format_percent(double share);
 std::string format_seconds(double seconds);
 /// In powers of 1000.
 std::string format_bytes(double bytes);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <ctime>
 
 #include "halobench/memory/design.hpp"
@@ -43,10 +44,36 @@ std::string range_list(const std::set<int>& numbers) {
 Json describe(const Placement& rank) {
   Json fields{{"host", rank.host}, {"cores", range_list(rank.cores)}, {"threads", rank.threads}};
   if (rank.gpu) fields["gpu"] = {{"name", rank.gpu->name}, {"bus_id", rank.gpu->bus_id}};
+  if (!rank.visible_gpus.empty()) fields["visible_gpus"] = rank.visible_gpus;
   return fields;
 }
 
+/// Only variables known to change a timing: others may hold secrets, and results get shared.
+Json telling_environment() {
+  Json variables = Json::object();
+  for (const char* name :
+       {"GLIBC_TUNABLES", "HSA_XNACK", "KOKKOS_VISIBLE_DEVICES", "MPICH_GPU_IPC_ENABLED",
+        "MPICH_GPU_IPC_THRESHOLD", "MPICH_GPU_MANAGED_MEMORY_SUPPORT_ENABLED",
+        "MPICH_GPU_SUPPORT_ENABLED", "MPICH_OFI_NIC_POLICY", "OMP_PLACES", "OMP_PROC_BIND",
+        "OMP_WAIT_POLICY", "UCX_TLS"}) {
+    if (const char* value = std::getenv(name)) variables[name] = value;
+  }
+  return variables;
+}
+
 }  // namespace
+
+Json describe_build() {
+  // The commit cannot tell apart two sets of options, or two sets of uncommitted changes.
+  static const std::string id =
+      format_digest(std::hash<std::string>()(read_file("/proc/self/exe", 4096)));
+  const BuildInfo build = build_info();
+  return {{"version", build.version},
+          {"commit", build.commit},
+          {"build_id", id},
+          {"compiler", build.compiler},
+          {"build_type", build.type}};
+}
 
 Json describe_context(const Session& session) {
   const Placement& own = session.placement();
@@ -55,7 +82,6 @@ Json describe_context(const Session& session) {
   const auto on_node = Placement::deserialize(session.node().gather(own.serialize()));
   const int gpus = count_gpus(everywhere);
 
-  const BuildInfo build = build_info();
   const KokkosInfo kokkos = Session::kokkos_info();
 
   Json warnings = Json::array();
@@ -67,10 +93,6 @@ Json describe_context(const Session& session) {
   Json placement = Json::array();
   for (const Placement& rank : everywhere) placement.push_back(describe(rank));
   return {{"date", utc_now()},
-          {"version", build.version},
-          {"commit", build.commit},
-          {"compiler", build.compiler},
-          {"build_type", build.type},
           {"kokkos", kokkos.version},
           {"backend", kokkos.backend},
           {"mpi", mpi_name()},
@@ -78,10 +100,10 @@ Json describe_context(const Session& session) {
           {"managed_memory",
            {{"built", has_managed_memory()}, {"settings", managed_memory_settings()}}},
           {"device", own.gpu ? own.gpu->name : cpu_name()},
-          {"ranks", world.size()},
           {"gpus", gpus},
           {"threads", own.threads},
           {"placement", std::move(placement)},
+          {"environment", telling_environment()},
           {"warnings", std::move(warnings)}};
 }
 

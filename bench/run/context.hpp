@@ -6,7 +6,10 @@
 
 namespace halobench::bench {
 
-/// The build, the machine, each rank's place on it, and what would spoil a timing. Collective.
+/// Needs neither MPI nor Kokkos.
+Json describe_build();
+
+/// The machine, each rank's place on it, and what would spoil a timing. Collective.
 Json describe_context(const Session& session);
 
 /// The copy bandwidth of all ranks together, and the time of an empty launch. Collective.

@@ -7,10 +7,11 @@
 
 #include "report/markdown.hpp"
 #include "report/units.hpp"
-#include "run/job_plan.hpp"
 
 namespace halobench::bench {
 namespace {
+
+constexpr int max_planned_ranks = 64;
 
 std::string format_whole(double count) {
   return fmt::format("{:.0f}", count);
@@ -26,40 +27,59 @@ std::string format_range(const std::vector<Footprint>& ranks, std::int64_t Footp
   return from == to ? from : from + " to " + to;
 }
 
-std::vector<std::string> describe_case(const Case& one, Workload& workload, int ranks) {
-  std::vector<Footprint> footprints(ranks);
+void require_fit(const Case& one, double bytes, const GpuLimit& limit) {
+  if (!limit.bytes || bytes <= *limit.bytes) return;
+  throw InputError(fmt::format("on {}, it needs {} of a GPU's memory, but those of {} have {}; {}",
+                               format_count(one.ranks, "rank"), format_bytes(bytes), limit.site,
+                               format_bytes(*limit.bytes), one.suite->how_to_shrink));
+}
+
+std::vector<std::string> describe_case(const Case& one, Workload& workload, const GpuLimit& limit) {
+  require_fit(one, workload.least_bytes() / one.ranks, limit);
+  const int planned = std::min(one.ranks, max_planned_ranks);
+  std::vector<Footprint> footprints(planned);
   std::int64_t values = 0;
-  for (int rank = 0; rank < ranks; ++rank) {
-    footprints[rank] = workload.footprint(one.variants, rank);
-    values += footprints[rank].values;
+  for (int at = 0; at < planned; ++at) {
+    // Not evenly spaced: such ranks can all lie alike in a regular layout.
+    const int first = at * one.ranks / planned;
+    const int rank = first + at % ((at + 1) * one.ranks / planned - first);
+    footprints[at] = workload.footprint(one.variants, rank);
+    require_fit(one, static_cast<double>(footprints[at].device_bytes), limit);
+    values += footprints[at].values;
   }
   std::vector<std::string> variants;
   variants.reserve(one.variants.size());
   for (const Variant* variant : one.variants) variants.push_back(variant->name);
   return {one.suite->kind,
           one.name,
-          std::to_string(ranks),
-          std::to_string(values),
+          std::to_string(one.ranks),
+          planned == one.ranks ? std::to_string(values)
+                               : format_whole(static_cast<double>(values) / planned * one.ranks),
           format_range(footprints, &Footprint::boxes, format_whole),
           format_range(footprints, &Footprint::device_bytes, format_bytes),
-          format_range(footprints, &Footprint::messages, format_whole),
+          format_range(footprints, &Footprint::peers, format_whole),
           format_range(footprints, &Footprint::message_bytes, format_bytes),
           fmt::format("{}", fmt::join(variants, ", "))};
 }
 
 }  // namespace
 
-std::string describe_dry_run(const RunOptions& options, const Ranks& world) {
-  JobPlan plan(options, world);
+std::string describe_needs(JobPlan& plan, const std::vector<Case>& cases, const GpuLimit& limit) {
   MarkdownTable table{{"Kind", "Case", "Ranks", "Stored values", "Boxes / rank", "Memory / rank",
-                       "Messages / rank", "Sent / rank", "Variants"}};
-  for (const Case& one : plan.cases()) {
+                       "Peers / rank", "Sent / rank", "Variants"}};
+  for (const Case& one : cases) {
     plan.with_workload(one, [&](Workload& workload) {
-      table.rows.push_back(describe_case(one, workload, plan.ranks_for(one)));
+      table.rows.push_back(describe_case(one, workload, limit));
     });
   }
-  return heading(plan.config()["title"].get<std::string>() + " (dry run)") + table.render() +
-         "\nMemory and messages are those of the most demanding variant, for one call.\n";
+  std::string text =
+      heading(plan.config()["title"].get<std::string>() + " (dry run)") + table.render() +
+      "\nMemory and messages are those of the most demanding variant, for one call.\n";
+  if (std::ranges::max(cases, {}, &Case::ranks).ranks > max_planned_ranks) {
+    text += fmt::format("Past {0} ranks, they are taken from {0} ranks across the job.\n",
+                        max_planned_ranks);
+  }
+  return text;
 }
 
 }  // namespace halobench::bench

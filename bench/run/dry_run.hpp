@@ -1,14 +1,21 @@
 #pragma once
 
+#include <optional>
 #include <string>
+#include <vector>
 
-#include "command_line.hpp"
-#include "run/ranks.hpp"
+#include "run/job_plan.hpp"
 
 namespace halobench::bench {
 
-/// Markdown on what each case would take, whatever rank count it is meant for. Starts no Kokkos
-/// and allocates no field. Collective. Throws InputError.
-std::string describe_dry_run(const RunOptions& options, const Ranks& world);
+struct GpuLimit {
+  std::optional<double> bytes;
+  std::string site;
+};
+
+/// Markdown on what each of `cases` would take. Starts no Kokkos and allocates no field.
+/// Collective. Throws InputError if one cannot be planned, or is past `limit` on some rank.
+std::string describe_needs(JobPlan& plan, const std::vector<Case>& cases,
+                           const GpuLimit& limit = {});
 
 }  // namespace halobench::bench

@@ -1,21 +1,75 @@
 #include "run/job_plan.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "config/scaling.hpp"
 #include "config/selection.hpp"
+#include "report/result_file.hpp"
+#include "run/context.hpp"
+#include "run/record.hpp"
 
 namespace halobench::bench {
 
-JobPlan::JobPlan(const RunOptions& options, const Ranks& world)
-    : files_(world), ranks_(world.size()) {
+JobPlan::JobPlan(const RunOptions& options, const Ranks& world, std::set<int> rank_counts)
+    : options_(options), files_(world), rank_counts_(std::move(rank_counts)) {
   std::vector<Override> overrides;
   overrides.reserve(options.set.size());
   for (const std::string& argument : options.set) overrides.push_back(Override::parse(argument));
-  const ConfigSource source = files_.find_config(options.config);
+  const ConfigSource source = files_.find(options.config, shipped_configs(), "config");
   Config config = parse_config(source, overrides);
   config_name_ = source.name;
   config_ = std::move(config.document);
-  cases_ = select_cases(std::move(config.cases), options.only, options.skip);
+  const auto chosen = select_cases(std::move(config.cases), options.only, options.skip);
+  if (rank_counts_.empty()) rank_counts_ = named_rank_counts(chosen);
+  cases_ = assign_ranks(chosen, rank_counts_);
+
   // Also the cases for other rank counts: a mistake should show before they are queued.
   for (const Case& one : cases_) with_workload(one, [](const Workload&) {});
+
+  RunOptions unnamed = options;
+  unnamed.config.clear();
+  std::set<std::string> named_files;
+  for (const Case& one : chosen) {
+    for (const std::string& path : one.paths()) named_files.insert(path);
+  }
+  std::string identity = config_.dump() + shell_line(unnamed.arguments());
+  for (const std::string& path : named_files) identity += files_.read(path);
+  id_ = format_digest(std::hash<std::string>()(identity));
+}
+
+std::vector<Case> JobPlan::cases_for(int ranks) const {
+  std::vector<Case> cases;
+  std::ranges::copy_if(cases_, std::back_inserter(cases),
+                       [&](const Case& one) { return one.ranks == ranks; });
+  if (!cases.empty()) return cases;
+  const std::set<int> named = named_rank_counts(cases_);
+  throw InputError(fmt::format("{}: ranks: no case is meant for {}; use {}, as in: {}",
+                               config_name_, ranks, fmt::join(named, " or "),
+                               options_.command(*named.begin())));
+}
+
+Json JobPlan::start_result(int ranks) const {
+  Json context = describe_build();
+  context.update({{"job_id", id_},
+                  {"ranks", ranks},
+                  {"command", options_.command(ranks)},
+                  {"check_only", options_.check},
+                  {"overrides", options_.set},
+                  {"config", config_}});
+  Json not_run = Json::array();
+  for (const Case& one : cases_) {
+    if (one.required_ranks().value_or(ranks) == ranks) continue;
+    not_run.push_back(identify(one));
+    not_run.back()["command"] = options_.command(one.ranks);
+  }
+  return {{"schema", result_schema},
+          {"complete", false},
+          {"context", std::move(context)},
+          {"not_run", std::move(not_run)},
+          {"results", Json::array()}};
 }
 
 }  // namespace halobench::bench

@@ -1,45 +1,55 @@
 #pragma once
 
-#include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
-#include "command_line.hpp"
 #include "config/config.hpp"
 #include "halobench/input_error.hpp"
+#include "options.hpp"
 
 namespace halobench::bench {
 
-/// The cases that a command line asks for, read and validated. Every member is collective.
+/// The cases that a command line asks for, read and validated, each for one rank count.
 class JobPlan {
  public:
-  /// Throws InputError.
-  JobPlan(const RunOptions& options, const Ranks& world);
+  /// Cases for any rank count are planned for each of `rank_counts`; if that is empty, for those
+  /// that other cases name, or else for one rank. Collective. Throws InputError.
+  JobPlan(const RunOptions& options, const Ranks& world, std::set<int> rank_counts);
 
   [[nodiscard]] const std::string& config_name() const { return config_name_; }
   [[nodiscard]] const Json& config() const { return config_; }
-  /// For every rank count.
-  [[nodiscard]] const std::vector<Case>& cases() const { return cases_; }
+  [[nodiscard]] const std::set<int>& rank_counts() const { return rank_counts_; }
+  /// Equal where the config, the files that it names, and the options that choose work are.
+  [[nodiscard]] const std::string& id() const { return id_; }
 
-  /// The case's own rank count, or else this job's.
-  [[nodiscard]] int ranks_for(const Case& one) const { return one.ranks().value_or(ranks_); }
+  /// With those that name another rank count.
+  [[nodiscard]] const std::vector<Case>& cases() const { return cases_; }
+  /// Throws InputError if there are none.
+  [[nodiscard]] std::vector<Case> cases_for(int ranks) const;
+
+  /// A result with no records, and with the context that is known before a launch.
+  [[nodiscard]] Json start_result(int ranks) const;
 
   /// Calls `use` on the case's workload. An InputError from it comes back naming the case.
+  /// Collective.
   template <class Use>
   void with_workload(const Case& one, Use use) {
     try {
-      use(*one.suite->make_workload(one.parameters, ranks_for(one), files_));
+      use(*one.suite->make_workload(one.parameters, one.ranks, files_));
     } catch (const InputError& error) {
       throw error.within(one.origin);
     }
   }
 
  private:
+  const RunOptions& options_;
   InputFiles files_;
-  int ranks_;
+  std::set<int> rank_counts_;
   std::string config_name_;
   Json config_;
   std::vector<Case> cases_;
+  std::string id_;
 };
 
 }  // namespace halobench::bench

@@ -1,19 +1,23 @@
 #include "run/placement.hpp"
 
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <fstream>
 
+#include "halobench/input_error.hpp"
 #include "json.hpp"
 
 namespace halobench::bench {
 
 std::string Placement::serialize() const {
-  Json fields{{"host", host}, {"cores", cores}, {"threads", threads}};
+  Json fields{
+      {"host", host}, {"cores", cores}, {"threads", threads}, {"visible_gpus", visible_gpus}};
   if (gpu) fields["gpu"] = {gpu->name, gpu->bus_id};
-  return fields.dump();
+  return one_line(fields);
 }
 
 std::vector<Placement> Placement::deserialize(const std::vector<std::string>& texts) {
@@ -22,6 +26,7 @@ std::vector<Placement> Placement::deserialize(const std::vector<std::string>& te
     const Json fields = Json::parse(text);
     Placement& one = placements.emplace_back(
         Placement{fields["host"], fields["cores"].get<std::set<int>>(), fields["threads"]});
+    one.visible_gpus = fields["visible_gpus"];
     if (fields.contains("gpu")) one.gpu = Gpu{fields["gpu"][0], fields["gpu"][1]};
   }
   return placements;
@@ -54,6 +59,27 @@ int count_gpus(const std::vector<Placement>& ranks) {
     if (rank.gpu) gpus.emplace(rank.host, rank.gpu->bus_id);
   }
   return static_cast<int>(gpus.size());
+}
+
+void require_gpu_on_every_rank(const Ranks& world, const Placement& own, const GpuCount& seen) {
+  const auto without = world.sum(std::uint64_t{seen.count == 0 ? 1U : 0U});
+  world.agree_on([&] {
+    if (seen.count > 0) return;
+    throw InputError(
+        fmt::format("rank {} on {} sees no GPU ({}{}{}); {} of {} ranks have none. Launch on GPU "
+                    "nodes with a GPU for each rank, as with srun --gpus-per-task=1",
+                    world.rank(), own.host, seen.error, own.visible_gpus.empty() ? "" : "; ",
+                    own.visible_gpus, without, world.size()));
+  });
+}
+
+std::string visible_gpus() {
+  std::string text;
+  for (const char* name : {"CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES"}) {
+    const char* const value = std::getenv(name);
+    if (value != nullptr) text += fmt::format("{}{}={}", text.empty() ? "" : " ", name, value);
+  }
+  return text;
 }
 
 std::string host_name() {

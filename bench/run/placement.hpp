@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "halobench/platform/vendor.hpp"
+#include "run/ranks.hpp"
 
 namespace halobench::bench {
 
@@ -15,6 +16,7 @@ struct Placement {
   std::set<int> cores;
   int threads = 1;
   std::optional<Gpu> gpu{};
+  std::string visible_gpus{};  ///< as the launcher set them, such as "CUDA_VISIBLE_DEVICES=2"
 
   [[nodiscard]] std::string serialize() const;
   static std::vector<Placement> deserialize(const std::vector<std::string>& texts);
@@ -30,6 +32,10 @@ bool is_crowded(const Placement& rank, const std::vector<Placement>& node);
 
 int count_gpus(const std::vector<Placement>& ranks);
 
+/// Throws InputError, on all ranks, if one of them sees no GPU. Collective.
+void require_gpu_on_every_rank(const Ranks& world, const Placement& own, const GpuCount& seen);
+
+std::string visible_gpus();
 std::string host_name();
 std::string cpu_name();
 

@@ -15,22 +15,29 @@ Json with_status(Json record, const char* status, const std::string& reason) {
 
 }  // namespace
 
-Json identify(const Case& one, int ranks) {
+Json identify(const Case& one) {
   Json parameters{{"name", one.name}};
   parameters.update(one.parameters);
-  return {{"kind", one.suite->kind},
-          {"case", std::move(parameters)},
-          {"case_number", one.number},
-          {"ranks", ranks}};
+  Json fields{{"kind", one.suite->kind},
+              {"case", std::move(parameters)},
+              {"case_number", one.number},
+              {"ranks", one.ranks}};
+  if (one.series) fields["series"] = *one.series;
+  return fields;
 }
 
-Json Recorder::record(const Case& one, const Variant& variant, Workload& workload,
-                      const TimingOptions& options) {
-  Json record = identify(one, world_.size());
+Json start_record(const Case& one, const Variant& variant) {
+  Json record = identify(one);
   record.update({{"variant", variant.name},
                  {"origin", to_string(variant.origin)},
                  {"family", variant.family},
                  {"status", "ok"}});
+  return record;
+}
+
+Json Recorder::record(const Case& one, const Variant& variant, Workload& workload,
+                      const TimingOptions& options) {
+  Json record = start_record(one, variant);
   if (const auto obstacle = workload.obstacle(variant)) {
     return with_status(std::move(record), "skipped", *obstacle);
   }

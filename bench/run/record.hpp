@@ -8,7 +8,9 @@
 namespace halobench::bench {
 
 /// The fields of a result record that say which case it is.
-Json identify(const Case& one, int ranks);
+Json identify(const Case& one);
+/// Those, and which variant.
+Json start_record(const Case& one, const Variant& variant);
 
 /// Takes a variant from set-up through its check to its timing.
 class Recorder {

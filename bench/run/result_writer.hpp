@@ -4,8 +4,9 @@
 #include <optional>
 #include <string>
 
-#include "command_line.hpp"
 #include "json.hpp"
+#include "options.hpp"
+#include "report/result_file.hpp"
 #include "run/output_file.hpp"
 #include "run/timing.hpp"
 
@@ -25,10 +26,8 @@ class ResultWriter {
  private:
   OutputFile open_result_file(const RunOptions& options, const std::string& config_name,
                               const Json& result);
-  std::string serialize(const Json& result);
 
-  std::string record_lines_;
-  std::size_t records_serialized_ = 0;
+  ResultText text_;
   std::optional<OutputFile> native_file_;
   OutputFile result_file_;
 };

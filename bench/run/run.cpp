@@ -1,12 +1,10 @@
 #include "run/run.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>
 
-#include "report/report.hpp"
 #include "run/context.hpp"
 #include "run/job_plan.hpp"
 #include "run/machine_kernels.hpp"
@@ -14,6 +12,7 @@
 #include "run/progress.hpp"
 #include "run/record.hpp"
 #include "run/result_writer.hpp"
+#include "run/resume.hpp"
 #include "run/session.hpp"
 
 namespace halobench::bench {
@@ -27,30 +26,18 @@ std::int64_t eviction_bytes(const Session& session) {
   return 2 * session.cache_bytes();
 }
 
-std::vector<Case> cases_for(const JobPlan& plan, const RunOptions& options, int ranks) {
-  std::vector<Case> cases;
-  std::set<int> rank_counts;
-  for (const Case& one : plan.cases()) {
-    if (plan.ranks_for(one) == ranks) cases.push_back(one);
-    rank_counts.insert(plan.ranks_for(one));
-  }
-  if (cases.empty()) {
-    throw InputError(fmt::format("{}: ranks: no case is meant for {}; use {}, as in: {}",
-                                 plan.config_name(), ranks, fmt::join(rank_counts, " or "),
-                                 options.command(*rank_counts.begin())));
-  }
-  return cases;
-}
-
-Json describe_cases_not_run(const JobPlan& plan, const RunOptions& options, int ranks) {
-  Json cases = Json::array();
-  for (const Case& one : plan.cases()) {
-    if (plan.ranks_for(one) == ranks) continue;
-    Json entry = identify(one, plan.ranks_for(one));
-    entry["command"] = options.command(plan.ranks_for(one));
-    cases.push_back(std::move(entry));
-  }
-  return cases;
+/// Takes the finished cases of `--out` into the root's result, and out of every rank's `cases`.
+void resume(const std::string& path, const JobPlan& plan, const Ranks& world, Json& result,
+            std::vector<Case>& cases) {
+  world.agree_on([&] {
+    if (!world.is_root()) return;
+    if (auto earlier = read_earlier_result(path, plan, world.size())) {
+      carry_over(std::move(*earlier), result);
+    }
+  });
+  const std::set<int> finished = Json::parse(world.broadcast(Json(finished_cases(result)).dump()));
+  std::erase_if(cases, [&](const Case& one) { return finished.contains(one.number); });
+  result["complete"] = cases.empty();
 }
 
 void require_room(const Case& one, Workload& workload, const Session& session,
@@ -85,10 +72,14 @@ void run_case(const Case& one, Workload& workload, const Session& session, Recor
 
 Json run_cases(const RunOptions& options, const MpiJob& job) {
   const Ranks& world = job.world();
-  JobPlan plan(options, world);
-  const std::vector<Case> cases = cases_for(plan, options, world.size());
+  JobPlan plan(options, world, {world.size()});
+  std::vector<Case> cases = plan.cases_for(world.size());
 
   const Session session(job);
+  Json result = plan.start_result(world.size());
+  result["context"].update(describe_context(session));
+  if (options.resume && options.out) resume(*options.out, plan, world, result, cases);
+
   const MemoryBudget memory(world, job.node(), session.placement().gpu);
   std::size_t steps = 0;
   for (const Case& one : cases) {
@@ -97,16 +88,7 @@ Json run_cases(const RunOptions& options, const MpiJob& job) {
     steps += one.variants.size();
   }
 
-  Json result{{"schema", result_schema},
-              {"complete", false},
-              {"context", describe_context(session)},
-              {"not_run", describe_cases_not_run(plan, options, world.size())},
-              {"results", Json::array()}};
   Json& context = result["context"];
-  context.update({{"command", options.command(world.size())},
-                  {"check_only", options.check},
-                  {"overrides", options.set},
-                  {"config", plan.config()}});
   std::optional<ResultWriter> writer;
   world.agree_on([&] {
     if (world.is_root()) writer.emplace(options, plan.config_name(), result);

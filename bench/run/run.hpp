@@ -1,7 +1,7 @@
 #pragma once
 
-#include "command_line.hpp"
 #include "json.hpp"
+#include "options.hpp"
 #include "run/ranks.hpp"
 
 namespace halobench::bench {

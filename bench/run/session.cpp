@@ -36,6 +36,9 @@ std::set<int> usable_cores() {
 }  // namespace
 
 Session::Session(const MpiJob& job) : job_(job), placement_{host_name(), usable_cores()} {
+  placement_.visible_gpus = visible_gpus();
+  // Kokkos would abort that rank alone, and a launcher may leave the others waiting.
+  if (is_gpu_build()) require_gpu_on_every_rank(world(), placement_, count_visible_gpus());
   const auto on_node = Placement::deserialize(node().gather(placement_.serialize()));
   Kokkos::InitializationSettings settings;
   settings.set_disable_warnings(true);  // crowding is flagged once, with the results

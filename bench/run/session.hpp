@@ -16,6 +16,7 @@ struct KokkosInfo {
 };
 
 /// Starts Kokkos on this rank's share of the node, and finalizes it when it goes. Collective.
+/// Throws InputError if a rank of a GPU build has no GPU.
 class Session {
  public:
   explicit Session(const MpiJob& job);

@@ -39,7 +39,7 @@ Footprint field_footprint(const FieldShape& shape, const std::vector<HaloOptions
       .staging_bytes = staging_bytes,
       .boxes = std::ssize(shape.local_boxes()),
       .values = values,
-      .messages = most.messages_sent,
+      .peers = most.messages_sent,
       .message_bytes = most.bytes_sent};
 }
 

@@ -14,7 +14,14 @@ std::list<Suite>& registry() {
 
 std::vector<Parameter> common_parameters() {
   return {
-      {"ranks", Type::integer, nullptr, "Run only on this many ranks", 1, 1 << 20},
+      {"ranks", Type::integer, nullptr, "Run only on this many ranks; a list is an axis", 1,
+       max_ranks},
+      {.name = "scaling",
+       .type = Type::choice,
+       .default_value = nullptr,
+       .help = "Show parallel efficiency; under weak, the size is that of one rank",
+       .choices = {"strong", "weak"},
+       .names_case = true},
       {"calls", Type::integer, nullptr, "Timed calls; without it, enough for a steady median", 1,
        1e7},
       {"max_seconds", Type::number, 1, "Time limit for sampling a variant without calls", 0.001,

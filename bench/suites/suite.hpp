@@ -16,6 +16,8 @@
 
 namespace halobench::bench {
 
+inline constexpr int max_ranks = 1 << 20;
+
 enum class Origin : std::uint8_t {
   published,  ///< our implementation of a published method
   ours,
@@ -68,7 +70,7 @@ struct Footprint {
   std::int64_t staging_bytes = 0;  ///< on the host, if the device is a GPU
   std::int64_t boxes = 0;
   std::int64_t values = 0;
-  std::int64_t messages = 0;
+  std::int64_t peers = 0;
   std::int64_t message_bytes = 0;
 };
 

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include "halobench/input_error.hpp"
+
 namespace halobench::bench {
 namespace {
 
@@ -30,6 +32,22 @@ TEST(Placement, GpusAreCountedByHostAndBus) {
       count_gpus(Placement::deserialize({on("a", "1"), on("a", "1"), on("a", "2"), on("b", "1")})),
       3);
   EXPECT_EQ(count_gpus({{"a", {0}}}), 0);
+}
+
+TEST(Placement, OneRankWithoutAGpuStopsAll) {
+  const Ranks world(MPI_COMM_WORLD);
+  const Placement own{"node" + std::to_string(world.rank()), {0}, 1, {}, "CUDA_VISIBLE_DEVICES="};
+  EXPECT_NO_THROW(require_gpu_on_every_rank(world, own, {1, ""}));
+  const std::string last = std::to_string(world.size() - 1);
+  try {
+    require_gpu_on_every_rank(world, own, {world.size() - 1 - world.rank(), "no device"});
+    FAIL();
+  } catch (const InputError& error) {
+    EXPECT_TRUE(std::string(error.what())
+                    .starts_with("rank " + last + " on node" + last +
+                                 " sees no GPU (no device; CUDA_VISIBLE_DEVICES=); 1 of"))
+        << error.what();
+  }
 }
 
 }  // namespace

@@ -1,7 +1,11 @@
 // A kind whose variants wrap the real fill or sum and then misbehave, to show that the harness
 // notices.
+#include <unistd.h>
+
 #include <Kokkos_Core.hpp>
 #include <csignal>
+#include <filesystem>
+#include <fstream>
 #include <stdexcept>
 
 #include "halobench/platform/spaces.hpp"
@@ -22,6 +26,11 @@ class Saboteur final : public Exchange {
   void call() override {
     if (is_last_rank_ && fault_ == "throws") throw std::runtime_error("the device fell off");
     if (fault_ == "killed") std::raise(SIGKILL);
+    // Until the test removes this file.
+    while (fault_ == "hangs" && std::filesystem::exists("hang")) {
+      std::ofstream("hanging-" + std::to_string(getpid())).close();
+      sleep(1);
+    }
     honest_->call();
     if (!is_last_rank_) return;
     if (fault_ == "wrong_ghost" || fault_ == "wrong_peer") overwrite({0, 0, 0}, 0.5);
@@ -73,7 +82,7 @@ Suite faulty_suite() {
         return std::make_unique<FaultyWorkload>();
       }};
   for (const char* name : {"honest", "wrong_ghost", "wrong_interior", "forgets_sync",
-                           "zeroes_later", "throws", "killed"}) {
+                           "zeroes_later", "throws", "killed", "hangs"}) {
     suite.variants.push_back({name, Origin::ours, "", ""});
   }
   return suite;

@@ -108,7 +108,7 @@ class Config(ProgramTest):
         single, pair = (dict(zip(header, row, strict=True)) for row in rows)
         self.assertEqual(single["Stored values"], str(1291**3))
         self.assertEqual(
-            [pair[key] for key in ("Boxes / rank", "Messages / rank", "Sent / rank")],
+            [pair[key] for key in ("Boxes / rank", "Peers / rank", "Sent / rank")],
             ["1", "1", "268 MB"],
         )
         self.assertFalse((self.folder / "results").exists())

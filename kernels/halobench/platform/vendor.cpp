@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "halobench/platform/detail/gpu_api.hpp"
+#include "halobench/platform/spaces.hpp"
 
 #if defined(OPEN_MPI) && OMPI_MAJOR_VERSION >= 5
 #include <mpi-ext.h>
@@ -15,7 +16,17 @@
 
 namespace halobench {
 
+bool is_gpu_build() {
+  return on_gpu;
+}
+
 #ifdef HALOBENCH_GPU
+
+GpuCount count_visible_gpus() {
+  int count = 0;
+  const auto status = HALOBENCH_GPU(GetDeviceCount)(&count);
+  return {status == HALOBENCH_GPU(Success) ? count : 0, HALOBENCH_GPU(GetErrorString)(status)};
+}
 
 std::optional<Gpu> current_gpu() {
   const auto& properties = detail::device_properties();
@@ -44,6 +55,10 @@ std::map<std::string, std::string> managed_memory_settings() {
 }
 
 #else
+
+GpuCount count_visible_gpus() {
+  return {0, "this is a CPU build"};
+}
 
 std::optional<Gpu> current_gpu() {
   return std::nullopt;

@@ -16,6 +16,16 @@ struct Gpu {
   std::int64_t free_bytes = 0;
 };
 
+struct GpuCount {
+  int count = 0;
+  std::string error;  ///< why there is none, in the driver's words
+};
+
+bool is_gpu_build();
+
+/// The GPUs that this process may use. Needs no Kokkos.
+GpuCount count_visible_gpus();
+
 /// The GPU that Kokkos runs on; none in a CPU build. Kokkos must be initialized.
 std::optional<Gpu> current_gpu();
 

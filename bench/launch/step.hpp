@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "json.hpp"
+#include "run/job_plan.hpp"
+
+namespace halobench::bench {
+
+/// One rank count of a sweep, and its files.
+class Step {
+ public:
+  /// Throws InputError if the plan has no case for `ranks`, or the result there is of another job.
+  Step(const JobPlan& plan, int ranks, const std::filesystem::path& folder);
+
+  [[nodiscard]] int ranks() const { return ranks_; }
+  [[nodiscard]] const std::filesystem::path& result_path() const { return result_path_; }
+  [[nodiscard]] std::filesystem::path log_path() const;
+
+  /// Whether every case is saved, and none failed.
+  [[nodiscard]] bool is_done() const;
+  /// Whether every case is saved, but one failed its check.
+  [[nodiscard]] bool has_wrong_variant() const;
+  /// Adds `cause` to the result, with a failed record for each variant that is missing.
+  void mark_as_failed(const std::string& cause) const;
+
+ private:
+  [[nodiscard]] std::optional<Json> read() const;
+
+  const JobPlan& plan_;
+  int ranks_;
+  std::vector<Case> cases_;
+  std::filesystem::path result_path_;
+};
+
+/// The line of a log, past `offset`, that best explains a failure; or nothing.
+std::string explain_from_log(const std::filesystem::path& log, std::uintmax_t offset);
+
+}  // namespace halobench::bench

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+#include "options.hpp"
+
+namespace halobench::bench {
+
+struct SweepOutcome {
+  std::string markdown;
+  bool has_failed = false;
+};
+
+/// Runs the steps that are missing, or leaves that to a batch job. Starts neither MPI nor Kokkos.
+/// Throws InputError before anything is launched.
+SweepOutcome run_sweep(const RunOptions& run, const SweepOptions& options);
+
+/// What that would launch, and what each case would take. Writes nothing. Throws InputError.
+std::string describe_sweep(const RunOptions& run, const SweepOptions& options);
+
+}  // namespace halobench::bench

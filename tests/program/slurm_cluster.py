@@ -1,0 +1,96 @@
+"""A private Slurm of one node on 127.0.0.1, with four dummy GPUs."""
+
+import contextlib
+import getpass
+import os
+import socket
+import subprocess
+import tempfile
+from pathlib import Path
+
+from sweep_support import wait_until
+
+SEARCH_PATH = os.environ["PATH"] + ":/usr/sbin"
+
+CONFIG = """
+ClusterName=test
+SlurmctldHost={host}(127.0.0.1)
+SlurmctldPort={controller_port}
+SlurmdPort={node_port}
+SlurmUser={user}
+SlurmdUser={user}
+CommunicationParameters=NoInAddrAny,NoCtldInAddrAny
+AuthType=auth/none
+CredType=cred/none
+ProctrackType=proctrack/pgid
+MpiDefault=pmix
+MailProg=/bin/true
+KillWait=2
+SchedulerParameters=batch_sched_delay=0,sched_interval=1
+SelectType=select/cons_tres
+SelectTypeParameters=CR_CPU
+SlurmdParameters=config_overrides
+StateSaveLocation={folder}
+SlurmdSpoolDir={folder}/spool
+SlurmctldPidFile={folder}/slurmctld.pid
+SlurmdPidFile={folder}/slurmd.pid
+SlurmctldLogFile={folder}/slurmctld.log
+SlurmdLogFile={folder}/slurmd.log
+GresTypes=gpu
+NodeName=node NodeHostname={host} NodeAddr=127.0.0.1 CPUs=8 Gres=gpu:4
+PartitionName=all Nodes=node Default=YES
+"""
+
+
+def free_ports(count):
+    with contextlib.ExitStack() as stack:
+        servers = [
+            stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)
+        ]
+        return [server.getsockname()[1] for server in servers]
+
+
+class Cluster:
+    def __init__(self, folder):
+        # A job of the machine's own Slurm must not leak into this one.
+        for name in [name for name in os.environ if name.startswith(("SLURM_", "SBATCH_"))]:
+            del os.environ[name]
+        self.environment = {"SLURM_CONF": f"{folder}/slurm.conf", "PATH": SEARCH_PATH}
+
+    def call(self, *words):
+        environment = os.environ | self.environment
+        return subprocess.run(
+            words, env=environment, capture_output=True, text=True, timeout=120, check=True
+        )
+
+    def jobs(self):
+        return self.call("squeue", "--noheader", "--format=%i").stdout.split()
+
+
+@contextlib.contextmanager
+def running_cluster():
+    with contextlib.ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        controller_port, node_port = free_ports(2)
+        settings = CONFIG.format(
+            host=socket.gethostname().split(".")[0],
+            user=getpass.getuser(),
+            folder=folder,
+            controller_port=controller_port,
+            node_port=node_port,
+        )
+        (folder / "slurm.conf").write_text(settings)
+        (folder / "gres.conf").write_text(f"Name=gpu File={folder}/gpu[0-3]\n")
+        for gpu in range(4):
+            (folder / f"gpu{gpu}").symlink_to("/dev/null")
+        cluster = Cluster(folder)
+        for words in (["slurmctld", "-D", "-i"], ["slurmd", "-D", "-N", "node"]):
+            daemon = subprocess.Popen(
+                words, env=os.environ | cluster.environment, stderr=subprocess.DEVNULL
+            )
+            stack.enter_context(daemon)
+            stack.callback(daemon.terminate)
+        wait_until(lambda: "idle" in cluster.call("sinfo").stdout)
+        yield cluster
+        cluster.call("scancel", "--partition=all")
+        wait_until(lambda: not cluster.jobs())
