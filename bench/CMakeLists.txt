@@ -24,6 +24,7 @@ add_library(halobench_device STATIC
   suites/halo/oracle.cpp
   suites/halo/own_exchange.cpp
   suites/particle_mesh/bench.cpp
+  suites/planning/share.cpp
   suites/vectors/bench.cpp
   suites/vectors/pipeline.cpp
   suites/vectors/reference.cpp)
@@ -36,6 +37,7 @@ add_library(halobench_unfused STATIC
   suites/deposit/inputs.cpp
   suites/deposit/reference.cpp
   suites/deposit/reproducible.cpp
+  suites/ghost_layout/bench.cpp
   suites/particle_mesh/share.cpp)
 target_include_directories(halobench_unfused PRIVATE .)
 target_link_libraries(halobench_unfused PRIVATE halobench::reproducible)
@@ -76,6 +78,7 @@ add_library(halobench_harness OBJECT
   run/job_plan.cpp
   run/memory.cpp
   run/output_file.cpp
+  run/phases.cpp
   run/placement.cpp
   run/process_memory.cpp
   run/ranks.cpp
@@ -88,10 +91,12 @@ add_library(halobench_harness OBJECT
   suites/agents/suites.cpp
   suites/deposit/suite.cpp
   suites/field_costs.cpp
+  suites/ghost_layout/suite.cpp
   suites/halo/suite.cpp
   suites/halo/trial.cpp
   suites/managed.cpp
   suites/particle_mesh/suite.cpp
+  suites/planning/suite.cpp
   suites/suite.cpp
   suites/vectors/suite.cpp
   shipped.cpp

@@ -16,8 +16,9 @@ add_library(halobench_kernels STATIC
   halobench/halo/census.cpp
   halobench/halo/options.cpp
   halobench/halo/plan.cpp
-  halobench/halo/detail/channel.cpp
+  halobench/halo/detail/carriage.cpp
   halobench/halo/detail/launch_gpu.cpp
+  halobench/halo/detail/launches.cpp
   halobench/halo/detail/methods.cpp
   halobench/halo/detail/partition.cpp
   halobench/halo/detail/pass.cpp
@@ -30,9 +31,16 @@ add_library(halobench_kernels STATIC
   halobench/memory/heap.cpp
   halobench/memory/pool.cpp
   halobench/memory/vector_space.cpp
+  halobench/messages/fabric.cpp
+  halobench/messages/gpu_aware_mpi.cpp
+  halobench/messages/detail/buffer_channels.cpp
+  halobench/messages/detail/datatype_channel.cpp
+  halobench/messages/detail/shared_channel.cpp
   halobench/platform/spaces.cpp
   halobench/platform/vendor.cpp
-  halobench/platform/vendor_memory.cpp)
+  halobench/platform/vendor_memory.cpp
+  halobench/stencil/compact_derivative.cpp
+  halobench/stencil/detail/coefficients.cpp)
 set_source_files_properties(halobench/memory/heap.cpp PROPERTIES
   COMPILE_DEFINITIONS HALOBENCH_MANAGED_MEMORY=$<BOOL:${HALOBENCH_MANAGED_MEMORY}>)
 if(Kokkos_DEVICES MATCHES "CUDA|HIP")
@@ -54,7 +62,8 @@ set(unfused -ffp-contract=off)
 if(Kokkos_DEVICES MATCHES CUDA AND NOT Kokkos_CXX_COMPILER_ID MATCHES Clang)
   list(APPEND unfused --fmad=false)
 endif()
-set_source_files_properties(halobench/deposit/mesh.cpp PROPERTIES COMPILE_OPTIONS "${unfused}")
+set_source_files_properties(halobench/deposit/mesh.cpp halobench/stencil/compact_derivative.cpp
+  halobench/stencil/detail/coefficients.cpp PROPERTIES COMPILE_OPTIONS "${unfused}")
 
 # These change no result. They let a CPU run loops over particles as vectors.
 set(vectorizing -fno-math-errno -fno-trapping-math)

@@ -31,7 +31,8 @@ target_link_libraries(kernel_test_main PUBLIC halobench::kernels GTest::gtest)
 
 halobench_test_program(kernel_tests
   kernels/contract_test.cpp kernels/grid_test.cpp kernels/halo_test.cpp kernels/hard_cases_test.cpp
-  kernels/mesh_test.cpp kernels/reference.cpp kernels/spies.cpp)
+  kernels/mesh_test.cpp kernels/reference.cpp kernels/spies.cpp kernels/stencil_test.cpp
+  kernels/transport_test.cpp)
 target_link_libraries(kernel_tests PRIVATE kernel_test_main)
 foreach(ranks 1 2 3 4)
   halobench_mpi_test(kernel_tests ${ranks} 1)
@@ -61,7 +62,8 @@ halobench_mpi_test(harness_tests 2 1)
 halobench_test_program(halobench_faulty ../bench/main.cpp program/faulty_suite.cpp)
 target_link_libraries(halobench_faulty PRIVATE halobench_program Kokkos::kokkos)
 
-foreach(topic amrex bad_input config digests faults memory particles results slurm sweep tables)
+foreach(topic amrex bad_input config digests faults memory particles results slurm sweep tables
+              transports)
   add_test(NAME program_${topic} COMMAND Python3::Interpreter -B -m unittest test_${topic}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/program)
   set_tests_properties(program_${topic} PROPERTIES TIMEOUT 600

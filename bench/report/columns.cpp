@@ -132,8 +132,10 @@ Column published_column(const Section& section, const PublishedFigures& publishe
 
 std::string format_figure(const Json& record, const std::string& key, Unit unit) {
   if (!record.contains(key)) return "";
-  const double value = record[key];
+  const double value = unit == Unit::text ? 0 : record[key].get<double>();
   switch (unit) {
+    case Unit::text:
+      return record[key];
     case Unit::ratio:
       return format_ratio(value);
     case Unit::count:

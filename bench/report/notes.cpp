@@ -38,9 +38,9 @@ std::string describe_machine(const Json& context) {
       gpus > 0 ? fmt::format("Run on {} × {}, {}", gpus, text_at(context, "device"), ranks)
                : fmt::format("Run on a CPU, {}, {} of {}", text_at(context, "device"), ranks,
                              format_count(context.at("threads"), "thread"));
-  if (gpus > 0 && context.at("ranks") > 1) {
-    line += context.at("mpi_takes_device_pointers") ? ", GPU-aware MPI"
-                                                    : ", messages staged on the host";
+  if (gpus > 0) {
+    const char* const known = context.at("mpi_takes_device_pointers") ? "yes" : "unknown";
+    line += ", GPU-aware MPI: " + escape(context.value("gpu_aware_mpi", known));
   }
   line += fmt::format("; Kokkos {} ({}), {}, {}, commit {}.", text_at(context, "kokkos"),
                       text_at(context, "backend"), text_at(context, "mpi"),
@@ -129,6 +129,10 @@ void add_record_notes(const Section& section, Notes& notes) {
       }
       for (const Json& note : record->value("notes", Json::array()))
         notes.add(escape(note.get<std::string>()));
+      if (record->contains("cut_short")) {
+        notes.add(fmt::format("**Cut short:** {} was too slow for its time limit, and made {}.",
+                              which, format_count(record->at("calls"), "timed call")));
+      }
       if (record->contains("series") && is_timed(*record)) {
         notes.add(
             "Efficiency is the work a GPU does in a second, or a thread on a CPU, against the run "

@@ -1,5 +1,8 @@
 #include "run/record.hpp"
 
+#include <algorithm>
+
+#include "run/phases.hpp"
 #include "run/statistics.hpp"
 
 namespace halobench::bench {
@@ -36,9 +39,9 @@ Json start_record(const Case& one, const Variant& variant) {
 }
 
 Json Recorder::record(const Case& one, const Variant& variant, Workload& workload,
-                      const TimingOptions& options) {
+                      TimingOptions options) {
   Json record = start_record(one, variant);
-  if (const auto obstacle = workload.obstacle(variant)) {
+  if (const auto obstacle = workload.obstacle(variant, fabric_)) {
     return with_status(std::move(record), "skipped", *obstacle);
   }
 
@@ -55,6 +58,7 @@ Json Recorder::record(const Case& one, const Variant& variant, Workload& workloa
   }
   if (!copy_bandwidth_) return record;
 
+  options.time_limit = trial->time_limit();
   const Timing timing = timer_.measure(one.id(variant), *trial, options);
   if (!trial->is_data_sound()) {
     return with_status(std::move(record), "failed",
@@ -71,10 +75,13 @@ Json Recorder::record(const Case& one, const Variant& variant, Workload& workloa
                    {"share_of_copy", bandwidth / *copy_bandwidth_}});
   }
   record.update(trial->figures());
-  TimingOptions for_parts = options;
-  for_parts.progress = nullptr;
+  if (timing.was_cut_short) record["cut_short"] = true;
+  const double affordable = std::clamp(options.max_seconds / 2 / summary.median, 3.0, 200.0);
+  record.update(
+      time_phases(*trial, std::min(timing.calls, static_cast<std::int64_t>(affordable)), world_));
+  options.progress = nullptr;
   for (const auto& [name, work] : trial->parts()) {
-    const Timing part = timer_.measure(one.id(variant) + '/' + name, *work, for_parts);
+    const Timing part = timer_.measure(one.id(variant) + '/' + name, *work, options);
     record[name + "_seconds"] = summarize(part.seconds_per_call).median;
   }
   record["seconds_per_call"] = describe_samples(timing.seconds_per_call);

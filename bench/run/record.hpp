@@ -16,15 +16,16 @@ Json start_record(const Case& one, const Variant& variant);
 class Recorder {
  public:
   /// Without a copy bandwidth, it only checks.
-  Recorder(const Ranks& world, Timer& timer, std::optional<double> copy_bandwidth)
-      : world_(world), timer_(timer), copy_bandwidth_(copy_bandwidth) {}
+  Recorder(const Ranks& world, const Fabric& fabric, Timer& timer,
+           std::optional<double> copy_bandwidth)
+      : world_(world), fabric_(fabric), timer_(timer), copy_bandwidth_(copy_bandwidth) {}
 
   /// The result record. A variant of ours that is wrong gets no time. Collective.
-  Json record(const Case& one, const Variant& variant, Workload& workload,
-              const TimingOptions& options);
+  Json record(const Case& one, const Variant& variant, Workload& workload, TimingOptions options);
 
  private:
   const Ranks& world_;
+  Fabric fabric_;
   Timer& timer_;
   std::optional<double> copy_bandwidth_;
 };

@@ -43,7 +43,9 @@ void resume(const std::string& path, const JobPlan& plan, const Ranks& world, Js
 void require_room(const Case& one, Workload& workload, const Session& session,
                   const MemoryBudget& memory) {
   std::vector<const Variant*> runnable = one.variants;
-  std::erase_if(runnable, [&](const Variant* variant) { return workload.obstacle(*variant); });
+  std::erase_if(runnable, [&](const Variant* variant) {
+    return workload.obstacle(*variant, session.fabric());
+  });
   if (runnable.empty()) return;
   memory.require_in_total(workload.least_bytes(), one.suite->how_to_shrink);
   Footprint needs;
@@ -100,7 +102,7 @@ Json run_cases(const RunOptions& options, const MpiJob& job) {
     copy_bandwidth = context["copy_bytes_per_second"].get<double>();
   }
   Timer timer(world);
-  Recorder recorder(world, timer, copy_bandwidth);
+  Recorder recorder(world, session.fabric(), timer, copy_bandwidth);
   {
     Progress progress(world.is_root(), steps);
     for (const Case& one : cases) {

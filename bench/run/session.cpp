@@ -35,7 +35,8 @@ std::set<int> usable_cores() {
 
 }  // namespace
 
-Session::Session(const MpiJob& job) : job_(job), placement_{host_name(), usable_cores()} {
+Session::Session(const MpiJob& job)
+    : job_(job), fabric_(Fabric::of(job.world().comm())), placement_{host_name(), usable_cores()} {
   placement_.visible_gpus = visible_gpus();
   // Kokkos would abort that rank alone, and a launcher may leave the others waiting.
   if (is_gpu_build()) require_gpu_on_every_rank(world(), placement_, count_visible_gpus());

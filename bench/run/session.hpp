@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 
+#include "halobench/messages/fabric.hpp"
 #include "run/placement.hpp"
 #include "run/ranks.hpp"
 
@@ -27,12 +28,14 @@ class Session {
   [[nodiscard]] const Ranks& world() const { return job_.world(); }
   [[nodiscard]] const Ranks& node() const { return job_.node(); }
   [[nodiscard]] const Placement& placement() const { return placement_; }
+  [[nodiscard]] const Fabric& fabric() const { return fabric_; }
   /// Of the device's last cache level.
   [[nodiscard]] std::int64_t cache_bytes() const;
   static KokkosInfo kokkos_info();
 
  private:
   const MpiJob& job_;
+  Fabric fabric_;
   Placement placement_;
 };
 

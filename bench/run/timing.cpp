@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <limits>
 #include <sstream>
 
 #include "run/statistics.hpp"
@@ -39,11 +40,24 @@ class Sampler {
     return seconds;
   }
 
-  /// Warms up, and returns the number of calls to time.
-  std::int64_t pilot() {
-    std::vector<double> samples;
+  /// Warms up, and chooses the number of calls to time.
+  Timing plan() {
     const std::int64_t batch = std::min(options_.batch, options_.calls.value_or(options_.batch));
-    sample(batch);
+    const double limit = options_.time_limit.value_or(std::numeric_limits<double>::infinity());
+    const double first = sample(batch);
+    if (first > limit / min_slow_samples) return {{}, batch, 0, options_.calls != batch};
+
+    std::vector<double> samples;
+    const std::int64_t calls = pilot(batch, samples);
+    const double allowed =
+        static_cast<double>(batch) * std::max(1.0, limit / summarize(samples).median);
+    if (static_cast<double>(calls) <= allowed) return {{}, calls};
+    return {{}, static_cast<std::int64_t>(allowed), 0, true};
+  }
+
+ private:
+  /// The number of calls that `options` asks for, given the `samples` that it takes.
+  std::int64_t pilot(std::int64_t batch, std::vector<double>& samples) {
     double elapsed = 0;  // evictions and reloads included
     while (samples.size() < 3 ||
            (elapsed < pilot_share * options_.max_seconds && std::ssize(samples) < max_samples)) {
@@ -60,7 +74,6 @@ class Sampler {
     return batch * std::clamp(static_cast<std::int64_t>(count), min_samples, max_samples);
   }
 
- private:
   static void call_and_fence(Timed& work, std::int64_t calls) {
     for (std::int64_t call = 0; call < calls; ++call) work.call();
     work.fence();
@@ -109,8 +122,7 @@ Timer::~Timer() = default;
 
 Timing Timer::measure(const std::string& name, Timed& work, const TimingOptions& options) {
   Sampler sampler(ranks_, work, options);
-  Timing timing;
-  timing.calls = sampler.pilot();
+  Timing timing = sampler.plan();
   const std::int64_t batches = (timing.calls + options.batch - 1) / options.batch;
   timing.seconds_per_call.reserve(batches);
 

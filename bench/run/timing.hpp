@@ -20,12 +20,14 @@ struct TimingOptions {
   std::function<void(double)> progress{};  ///< told the share that is done, between batches
   /// A batch that takes longer than both this and `max_seconds` is sampled only a few times.
   double slow_seconds = 1;
+  std::optional<double> time_limit{};  ///< for all timed calls, whatever `calls` asks
 };
 
 struct Timing {
   std::vector<double> seconds_per_call;  ///< of each batch, on its slowest rank
   std::int64_t calls = 0;
   double total_seconds = 0;
+  bool was_cut_short = false;
 };
 
 /// Times work through Google Benchmark, with one iteration count and one clock for all ranks.

@@ -11,6 +11,8 @@
 
 #include "config/files.hpp"
 #include "config/parameter.hpp"
+#include "halobench/messages/fabric.hpp"
+#include "halobench/phase_observer.hpp"
 #include "run/ranks.hpp"
 #include "run/timed.hpp"
 
@@ -51,6 +53,8 @@ struct Part {
   Timed* work;
 };
 
+using PhasedCall = std::function<void(const PhaseObserver&)>;
+
 /// One variant of one case, set up. Every member is collective.
 class Trial : public Timed {
  public:
@@ -59,6 +63,10 @@ class Trial : public Timed {
   /// Whether the timed calls left the data fit for another.
   virtual bool is_data_sound() = 0;
   virtual std::vector<Part> parts() { return {}; }
+  /// A call that reports its phases, if they are to be timed.
+  virtual PhasedCall phased_call() { return {}; }
+  /// Seconds for all timed calls, where they may be hopelessly slow.
+  [[nodiscard]] virtual std::optional<double> time_limit() const { return std::nullopt; }
   /// Further figures for the record of a timed variant.
   virtual Json figures() = 0;
 };
@@ -84,7 +92,8 @@ class Workload {
   /// Throws InputError if the case cannot be planned.
   virtual Footprint footprint(const std::vector<const Variant*>& variants, int rank) = 0;
   /// Why the variant cannot run in this job, if it cannot. The same on all ranks.
-  [[nodiscard]] virtual std::optional<std::string> obstacle(const Variant& variant) const = 0;
+  [[nodiscard]] virtual std::optional<std::string> obstacle(const Variant& variant,
+                                                            const Fabric& fabric) const = 0;
   virtual std::unique_ptr<Trial> set_up(const Variant& variant, const Ranks& ranks) = 0;
 };
 
@@ -97,6 +106,7 @@ enum class Unit : std::uint8_t {
   bytes,
   scientific,
   ratio,
+  text,
   nanoseconds_each,  ///< the time of a call, over this count
 };
 

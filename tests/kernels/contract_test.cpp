@@ -12,11 +12,6 @@
 namespace halobench::test {
 namespace {
 
-Problem cube(int n_cell, int box, const FieldOptions& field) {
-  return {
-      {{n_cell, n_cell, n_cell}}, split_domain({n_cell, n_cell, n_cell}, {box, box, box}), field};
-}
-
 /// What Kokkos reports to a tool while this exists.
 struct KokkosSpy {
   static inline std::vector<std::string> labels;

@@ -38,10 +38,12 @@ std::vector<Box> random_boxes(Dice& dice, const Index3& n_cell) {
 }
 
 void expect_all_methods_match(const Problem& problem, HaloOptions options) {
+  const Transport transport = options.transport;
   const Values exact_sums =
       reference(problem, {HaloMethod::sum_old, options.dst_nghost}, whole_numbers);
   for (const HaloMethod method : all_methods) {
     options.method = method;
+    options.transport = usable(transport, method);
     // Only the published sums are free to choose their order.
     const bool has_free_order = is_sum(method) && method != HaloMethod::sum_gather;
     const Input input = has_free_order ? whole_numbers : wide_range;
@@ -72,7 +74,7 @@ TEST(Halo, RandomLayoutsMatchTheDefinitionBitForBit) {
     problem.boxes = random_boxes(dice, problem.domain.n_cell);
     problem.field.ncomp = dice.one_in(3) ? dice.between(2, 3) : 1;
     problem.field.padding = !dice.one_in(3);
-    options.always_stage = dice.one_in(2);
+    options.transport = static_cast<Transport>(dice.between(0, 4));
     if (dice.one_in(3)) options.max_message_bytes = 1000;
     expect_all_methods_match(problem, options);
   }

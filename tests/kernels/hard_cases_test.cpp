@@ -134,15 +134,19 @@ TEST(HardCases, AMessageOfTwoGibibytesIsCountedExactly) {
 
 TEST(HardCases, LongMessagesTravelInPieces) {
   const Problem problem = split({16, 16, 8}, 8, all, {{2, 2, 2}, 2});
-  for (const HaloMethod method : all_methods) {
-    take_sends();
-    expect_definition(problem, {.method = method, .max_message_bytes = 1024});
-    std::int64_t bytes = 0;
-    for (const Send& send : take_sends()) {
-      EXPECT_LE(send.bytes, 1024);
-      bytes += send.bytes;
+  for (const Transport transport : {Transport::staged, Transport::direct, Transport::datatype}) {
+    for (const HaloMethod method : all_methods) {
+      if (usable(transport, method) != transport) continue;
+      take_sends();
+      expect_definition(problem,
+                        {.method = method, .max_message_bytes = 1024, .transport = transport});
+      std::int64_t bytes = 0;
+      for (const Send& send : take_sends()) {
+        EXPECT_LE(send.bytes, 1024);
+        bytes += send.bytes;
+      }
+      EXPECT_EQ(bytes, 2 * take_census(problem.shape(), {method}).bytes_sent);  // two calls
     }
-    EXPECT_EQ(bytes, 2 * take_census(problem.shape(), {method}).bytes_sent);  // two calls
   }
 }
 

@@ -65,6 +65,12 @@ std::uint64_t scramble(const Site& site) {
 
 }  // namespace
 
+Transport usable(Transport transport, HaloMethod method) {
+  const bool is_refused = Fabric::of(MPI_COMM_WORLD).obstacle(transport) ||
+                          (transport == Transport::datatype && is_sum(method));
+  return is_refused ? Transport::automatic : transport;
+}
+
 int world_rank() {
   int rank = 0;
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);

@@ -9,6 +9,7 @@
 
 #include "halobench/grid/field_shape.hpp"
 #include "halobench/halo/options.hpp"
+#include "halobench/messages/fabric.hpp"
 
 namespace halobench::test {
 
@@ -31,6 +32,12 @@ struct Problem {
   [[nodiscard]] FieldShape shape(int rank, int ranks) const;
 };
 
+/// Periodic, in equal boxes.
+inline Problem cube(int n_cell, int box, const FieldOptions& field) {
+  return {
+      {{n_cell, n_cell, n_cell}}, split_domain({n_cell, n_cell, n_cell}, {box, box, box}), field};
+}
+
 /// Whole numbers, different at each site: any order of summing them gives the same bits.
 double whole_numbers(const Site& site);
 /// Both signs and sixteen decades: nearly every order gives other bits.
@@ -44,6 +51,9 @@ Values run_library(const Problem& problem, const HaloOptions& options, const Inp
 
 /// The first value whose bits differ from `expected`, in words; empty if there is none.
 std::string first_difference(const Values& found, const Values& expected);
+
+/// `transport` where this method and this MPI can use it, and else `automatic`. Collective.
+Transport usable(Transport transport, HaloMethod method);
 
 int world_rank();
 int world_size();

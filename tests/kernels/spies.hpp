@@ -15,6 +15,12 @@ struct Send {
 /// The sends since the last call.
 std::vector<Send> take_sends();
 
+/// While this exists, MPI says that only each few neighbouring ranks share memory.
+struct PretendNodes {
+  explicit PretendNodes(int ranks_per_node);
+  ~PretendNodes();
+};
+
 /// Calls of operator new so far, on this thread.
 std::int64_t heap_allocations();
 

@@ -57,7 +57,8 @@ class FaultyWorkload final : public Workload {
   Footprint footprint(const std::vector<const Variant*>& /*variants*/, int /*rank*/) override {
     return {};
   }
-  [[nodiscard]] std::optional<std::string> obstacle(const Variant& /*variant*/) const override {
+  [[nodiscard]] std::optional<std::string> obstacle(const Variant& /*variant*/,
+                                                    const Fabric& /*fabric*/) const override {
     return std::nullopt;
   }
 
@@ -71,8 +72,7 @@ class FaultyWorkload final : public Workload {
     const HaloOptions claimed{forgets_sync ? HaloMethod::fill_sync : HaloMethod::sum_gather};
     auto exchange = std::make_unique<Saboteur>(make_own_exchange(shape, done, ranks).exchange,
                                                variant.name, ranks.rank() == ranks.size() - 1);
-    return std::make_unique<HaloTrial>(std::move(exchange), shape, claimed, ranks, true,
-                                       Json::object());
+    return std::make_unique<HaloTrial>(std::move(exchange), shape, claimed, ranks);
   }
 };
 

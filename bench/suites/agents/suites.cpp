@@ -160,7 +160,8 @@ class AgentWorkload final : public Workload {
             .values = agents};
   }
 
-  [[nodiscard]] std::optional<std::string> obstacle(const Variant& variant) const override {
+  [[nodiscard]] std::optional<std::string> obstacle(const Variant& variant,
+                                                    const Fabric& /*fabric*/) const override {
     if (auto reason = one_device_obstacle(ranks_)) return reason;
     return is_managed(&variant) ? managed_memory_obstacle() : std::nullopt;
   }

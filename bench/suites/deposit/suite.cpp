@@ -176,7 +176,8 @@ class DepositWorkload final : public Workload {
             .values = inputs / std::int64_t{sizeof(double)}};
   }
 
-  [[nodiscard]] std::optional<std::string> obstacle(const Variant& variant) const override {
+  [[nodiscard]] std::optional<std::string> obstacle(const Variant& variant,
+                                                    const Fabric& /*fabric*/) const override {
     if (auto reason = one_device_obstacle(ranks_)) return reason;
     if (method_of(variant) != DepositMethod::shared || !problem_.tile_size) return std::nullopt;
     const int largest = DepositBench::largest_tile_size(problem_);

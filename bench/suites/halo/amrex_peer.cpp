@@ -42,7 +42,7 @@ void set_runtime_parameters() {
   parameters.add("verbose", 0);
   parameters.add("signal_handling", 0);
   parameters.add("throw_exception", 1);
-  parameters.add("use_gpu_aware_mpi", mpi_takes_device_pointers() ? 1 : 0);
+  parameters.add("use_gpu_aware_mpi", takes_device_pointers(gpu_aware_mpi()) ? 1 : 0);
   // Its pool grows in the warm-up; by default it would take most of the GPU at once.
   parameters.add("the_arena_init_size", 1 << 23);
   parameters.add("the_managed_arena_init_size", 0);

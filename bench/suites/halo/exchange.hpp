@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "halobench/grid/field_shape.hpp"
+#include "halobench/phase_observer.hpp"
 
 namespace halobench::bench {
 
@@ -20,6 +21,8 @@ class Exchange {
   /// In the order of the shape's local boxes.
   [[nodiscard]] virtual std::vector<StoredBox> boxes() = 0;
   virtual void call() = 0;
+  /// A peer has no phases to report.
+  virtual void call_in_phases(const PhaseObserver& /*observer*/) { call(); }
   virtual void fence() = 0;
 };
 

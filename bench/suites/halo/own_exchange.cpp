@@ -20,6 +20,9 @@ class PlanExchange final : public Exchange {
     return stored;
   }
   void call() override { plan_.run(space_, field_); }
+  void call_in_phases(const PhaseObserver& observer) override {
+    plan_.run(space_, field_, observer);
+  }
   void fence() override { space_.fence(fence_label_); }
 
  private:
@@ -42,8 +45,9 @@ OwnExchange make_own_exchange(const FieldShape& shape, const HaloOptions& option
     space.fence("halobench::halo::after_plan");
   });
   const double bytes = ranks.max(static_cast<double>(plan->device_bytes()));
+  const Transport transport = plan->transport();
   return {std::make_unique<PlanExchange>(std::move(field), std::move(*plan)), seconds,
-          static_cast<std::int64_t>(bytes)};
+          static_cast<std::int64_t>(bytes), transport};
 }
 
 }  // namespace halobench::bench

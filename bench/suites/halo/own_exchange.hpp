@@ -14,6 +14,7 @@ struct OwnExchange {
   std::unique_ptr<Exchange> exchange;
   double plan_seconds;
   std::int64_t plan_bytes;
+  Transport transport;
 };
 
 /// Collective.

@@ -4,12 +4,14 @@
 #include <array>
 
 #include "config/box_file.hpp"
+#include "halobench/halo/census.hpp"
 #include "halobench/input_error.hpp"
 #include "halobench/platform/vendor.hpp"
 #include "suites/field_costs.hpp"
 #include "suites/halo/amrex_peer.hpp"
 #include "suites/halo/own_exchange.hpp"
 #include "suites/halo/trial.hpp"
+#include "suites/transports.hpp"
 
 namespace halobench::bench {
 namespace {
@@ -88,6 +90,10 @@ std::vector<Parameter> halo_parameters() {
       {"dst_nghost", Type::integers_xyz, 0, "Ghosts that a sum also writes; up to nghost", 0,
        max_nghost},
       {"padding", Type::boolean, true, "Align rows; false stores boxes densely, as AMReX does"},
+      transport_parameter(Transport::shared),
+      datatype_limit_parameter(),
+      {"phases", Type::boolean, false,
+       "On several ranks, also time each phase, and count messages"},
   };
 }
 
@@ -110,6 +116,9 @@ class HaloWorkload final : public Workload {
         field_{parameters["nghost"], parameters["ncomp"], parameters["nodal"],
                parameters["padding"]},
         dst_nghost_(parameters["dst_nghost"]),
+        transport_(transport_of(parameters)),
+        datatype_seconds_(parameters["datatype_seconds"]),
+        times_phases_(parameters["phases"] && ranks > 1),
         ranks_(ranks) {
     require_valid(HaloOptions{.dst_nghost = dst_nghost_}, field_.nghost);
     if (parameters.contains("boxes")) {
@@ -138,24 +147,37 @@ class HaloWorkload final : public Workload {
     return field_footprint(shape_for(rank), exchanges);
   }
 
-  [[nodiscard]] std::optional<std::string> obstacle(const Variant& variant) const override {
-    if (variant.origin != Origin::peer) return std::nullopt;
-    return amrex_obstacle(options_for(variant).method, ranks_, current_gpu().has_value());
+  [[nodiscard]] std::optional<std::string> obstacle(const Variant& variant,
+                                                    const Fabric& fabric) const override {
+    const HaloMethod method = options_for(variant).method;
+    if (variant.origin == Origin::peer) return amrex_obstacle(method, ranks_, fabric.is_gpu);
+    if (transport_ == Transport::datatype && is_sum(method)) return "a datatype serves only fills";
+    return ranks_ == 1 ? std::nullopt : fabric.obstacle(transport_);
   }
 
   std::unique_ptr<Trial> set_up(const Variant& variant, const Ranks& ranks) override {
     const FieldShape shape = shape_for(ranks.rank());
-    const HaloOptions options = options_for(variant);
+    HaloOptions options = options_for(variant);
     if (variant.origin == Origin::peer) {
       const auto gpu = current_gpu();
       return std::make_unique<HaloTrial>(
           make_amrex_exchange(shape, options, gpu ? gpu->ordinal : -1), shape, options, ranks,
-          false, Json{{"peer", amrex_name()}});
+          HaloTrialOptions{.keeps_owner_rule = false, .description = {{"peer", amrex_name()}}});
     }
+    options.transport = transport_;
     OwnExchange own = make_own_exchange(shape, options, ranks);
-    return std::make_unique<HaloTrial>(
-        std::move(own.exchange), shape, options, ranks, true,
-        Json{{"plan_seconds", own.plan_seconds}, {"plan_bytes", own.plan_bytes}});
+    HaloTrialOptions trial{
+        .times_phases = times_phases_,
+        .figures = {{"plan_seconds", own.plan_seconds}, {"plan_bytes", own.plan_bytes}}};
+    if (ranks_ > 1) trial.description["transport"] = to_string(own.transport);
+    if (own.transport == Transport::datatype) trial.time_limit = datatype_seconds_;
+    if (times_phases_) {
+      const HaloCensus census = take_census(shape, options);
+      trial.description.update({{"messages", ranks.max(static_cast<double>(census.messages_sent))},
+                                {"bytes_sent", ranks.max(static_cast<double>(census.bytes_sent))}});
+    }
+    return std::make_unique<HaloTrial>(std::move(own.exchange), shape, options, ranks,
+                                       std::move(trial));
   }
 
  private:
@@ -176,6 +198,9 @@ class HaloWorkload final : public Workload {
   Domain domain_;
   FieldOptions field_;
   Index3 dst_nghost_;
+  Transport transport_;
+  double datatype_seconds_;
+  bool times_phases_;
   int ranks_;
   Index3 max_grid_size_{};
   std::shared_ptr<const Layout> layout_;
@@ -189,7 +214,15 @@ Suite halo_suite() {
               [](const Json& parameters, int ranks, InputFiles& files) {
                 return std::make_unique<HaloWorkload>(parameters, ranks, files);
               },
-              {{"Plan", "plan_seconds", Unit::seconds}},
+              {{"Plan", "plan_seconds", Unit::seconds},
+               {"Transport", "transport", Unit::text},
+               {"Pack", "pack_seconds", Unit::seconds},
+               {"Send", "send_seconds", Unit::seconds},
+               {"Local", "local_seconds", Unit::seconds},
+               {"Wait", "wait_seconds", Unit::seconds},
+               {"Unpack", "unpack_seconds", Unit::seconds},
+               {"Messages / rank", "messages", Unit::count},
+               {"Sent / rank", "bytes_sent", Unit::bytes}},
               "lower n_cell, nghost or ncomp, or use more nodes"};
   for (const auto& [name, origin, method, help] : halo_variants) {
     suite.variants.push_back({name, origin, is_sum(method) ? "sum" : "fill", help});

@@ -7,21 +7,19 @@
 namespace halobench::bench {
 
 HaloTrial::HaloTrial(std::unique_ptr<Exchange> exchange, const FieldShape& shape,
-                     const HaloOptions& options, const Ranks& ranks, bool keeps_owner_rule,
-                     Json figures)
+                     const HaloOptions& options, const Ranks& ranks, HaloTrialOptions trial)
     : exchange_(std::move(exchange)),
       oracle_(shape, exchange_->boxes()),
       options_(options),
       ranks_(ranks),
       is_nodal_(shape.options().nodal != Flags3{}),
-      keeps_owner_rule_(keeps_owner_rule),
-      figures_(std::move(figures)) {}
+      trial_(std::move(trial)) {}
 
 Verdict HaloTrial::check() {
   if (is_sum(options_.method)) return check_on(Input::by_copy);
   Verdict verdict = check_on(Input::by_position);
   // The digest's input cannot tell the copies of a shared node apart.
-  if (is_nodal_ && keeps_owner_rule_ && verdict.fault.empty()) {
+  if (is_nodal_ && trial_.keeps_owner_rule && verdict.fault.empty()) {
     verdict.fault = check_on(Input::by_copy).fault;
   }
   return verdict;
@@ -37,7 +35,12 @@ Verdict HaloTrial::check_on(Input input) {
   const std::string example = ranks_.first(findings.example);
   return {format_digest(ranks_.sum(findings.digest)),
           wrong_values == 0 ? "" : fmt::format("wrong values: {}; {}", wrong_values, example),
-          ranks_.sum(findings.useful_bytes)};
+          ranks_.sum(findings.useful_bytes), trial_.description};
+}
+
+PhasedCall HaloTrial::phased_call() {
+  if (!trial_.times_phases) return {};
+  return [this](const PhaseObserver& observer) { exchange_->call_in_phases(observer); };
 }
 
 std::int64_t HaloTrial::reset() {

@@ -9,19 +9,29 @@
 
 namespace halobench::bench {
 
+struct HaloTrialOptions {
+  /// Whether a fill must also take a shared node from its owner.
+  bool keeps_owner_rule = true;
+  bool times_phases = false;
+  std::optional<double> time_limit{};
+  Json description = Json::object();  ///< for the record, timed or not
+  Json figures = Json::object();      ///< for a timed one
+};
+
 /// Checks and times any fill or sum.
 class HaloTrial final : public Trial {
  public:
-  /// With `keeps_owner_rule`, a fill must also take a shared node from its owner.
   HaloTrial(std::unique_ptr<Exchange> exchange, const FieldShape& shape, const HaloOptions& options,
-            const Ranks& ranks, bool keeps_owner_rule, Json figures);
+            const Ranks& ranks, HaloTrialOptions trial = {});
 
   Verdict check() override;
   std::int64_t reset() override;
   void call() override { exchange_->call(); }
   void fence() override { exchange_->fence(); }
   bool is_data_sound() override { return !ranks_.any(!oracle_.is_finite_and_non_zero()); }
-  Json figures() override { return figures_; }
+  PhasedCall phased_call() override;
+  [[nodiscard]] std::optional<double> time_limit() const override { return trial_.time_limit; }
+  Json figures() override { return trial_.figures; }
 
  private:
   Verdict check_on(Input input);
@@ -31,8 +41,7 @@ class HaloTrial final : public Trial {
   HaloOptions options_;
   const Ranks& ranks_;
   bool is_nodal_;
-  bool keeps_owner_rule_;
-  Json figures_;
+  HaloTrialOptions trial_;
   double most_copies_ = 1;
 };
 

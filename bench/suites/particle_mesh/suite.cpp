@@ -139,7 +139,8 @@ class MeshWorkload final : public Workload {
     return needs;
   }
 
-  [[nodiscard]] std::optional<std::string> obstacle(const Variant& /*variant*/) const override {
+  [[nodiscard]] std::optional<std::string> obstacle(const Variant& /*variant*/,
+                                                    const Fabric& /*fabric*/) const override {
     return std::nullopt;
   }
 

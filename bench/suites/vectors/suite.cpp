@@ -141,7 +141,8 @@ class VectorsWorkload final : public Workload {
     return most;
   }
 
-  [[nodiscard]] std::optional<std::string> obstacle(const Variant& variant) const override {
+  [[nodiscard]] std::optional<std::string> obstacle(const Variant& variant,
+                                                    const Fabric& /*fabric*/) const override {
     if (auto reason = one_device_obstacle(ranks_)) return reason;
     return design_of(variant).is_managed() ? managed_memory_obstacle() : std::nullopt;
   }

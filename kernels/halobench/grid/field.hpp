@@ -37,6 +37,8 @@ class Field {
 
   [[nodiscard]] const FieldShape& shape() const { return shape_; }
   [[nodiscard]] const DeviceArray<double>& values() const { return values_; }
+  /// What the offsets of the shape count from.
+  [[nodiscard]] double* origin() const { return values_.data(); }
   /// `box` must be local.
   [[nodiscard]] BoxView view(int box) const { return {values_.data(), shape_.storage(box)}; }
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "halobench/grid/box.hpp"
+#include "halobench/messages/transport.hpp"
 
 namespace halobench {
 
@@ -27,8 +28,8 @@ struct HaloOptions {
 
   /// Longer messages travel in pieces, as MPI counts are ints. The same on every rank.
   int max_message_bytes = 1 << 30;
-  /// Stages messages through host buffers even where MPI could take them directly.
-  bool always_stage = false;
+  /// The same on every rank. `datatype` serves only fills.
+  Transport transport = Transport::automatic;
   /// Deals work to threads in the GPU's way even on a CPU, where it is slow but can be tested.
   bool always_gpu_schedule = false;
 };

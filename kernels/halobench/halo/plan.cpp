@@ -1,15 +1,15 @@
 #include "halobench/halo/plan.hpp"
 
 #include <Kokkos_Profiling_ScopedRegion.hpp>
-#include <exception>
 #include <optional>
 #include <stdexcept>
+#include <string>
 #include <utility>
-#include <vector>
 
-#include "halobench/halo/detail/channel.hpp"
-#include "halobench/halo/detail/pass.hpp"
+#include "halobench/halo/detail/carriage.hpp"
+#include "halobench/halo/detail/launches.hpp"
 #include "halobench/input_error.hpp"
+#include "halobench/platform/agree.hpp"
 #include "halobench/platform/duplicate_comm.hpp"
 
 namespace halobench {
@@ -25,101 +25,94 @@ void require_matching_ranks(const FieldShape& shape, MPI_Comm comm) {
   }
 }
 
-const char* local_label(detail::Operation operation) {
-  if (operation == detail::Operation::zero) return "halobench::halo::zero";
-  if (operation == detail::Operation::copy) return "halobench::halo::copy";
-  if (operation == detail::Operation::gather) return "halobench::halo::gather";
-  return "halobench::halo::add";
-}
-
 }  // namespace
 
 struct HaloPlan::State {
-  State(FieldShape planned, MPI_Comm original) : shape(std::move(planned)), comm(original) {}
-
-  void build(const ExecutionSpace& space, const HaloOptions& options) {
-    require_matching_ranks(shape, comm.get());
-    const detail::Routes routes = detail::find_routes(shape, options);
-    detail::Recipe recipe = detail::make_recipe(shape, options, routes);
-    const auto make_pass = [&](const char* label, detail::Step& step) {
-      return detail::Pass(space, label, std::move(step), shape.options().ncomp,
-                          on_gpu || options.always_gpu_schedule);
-    };
-    pack = make_pass("halobench::halo::pack", recipe.pack);
-    for (detail::Step& step : recipe.local) {
-      local.push_back(make_pass(local_label(step.operation), step));
-    }
-    unpack = make_pass("halobench::halo::unpack", recipe.unpack);
-    copies_field = recipe.copies_field;
-    if (const auto size = detail::scratch_size(shape, options.method, routes); size > 0) {
-      scratch = allocate_zeros(space, "halobench::halo::scratch", size);
-    }
-    channel = std::make_unique<detail::Channel>(space, comm.get(), routes, options);
+  State(const ExecutionSpace& space, FieldShape planned, MPI_Comm original,
+        const HaloOptions& options)
+      : shape(std::move(planned)), comm(original) {
+    detail::Routes routes;
+    succeed_or_throw_together(comm.get(), [&] {
+      require_matching_ranks(shape, comm.get());
+      routes = detail::find_routes(shape, options);
+    });
+    has_peers = !routes.mail.sends.empty() || !routes.mail.receives.empty();
+    const Transport transport = shape.layout().ranks() == 1
+                                    ? Transport::direct  // with nothing to carry
+                                    : Fabric::of(comm.get()).choose(options.transport);
+    succeed_or_throw_together(comm.get(), [&] {
+      channel = detail::make_channel({space, comm.get(), options.max_message_bytes}, transport,
+                                     shape, routes);
+      launches = std::make_unique<detail::Launches>(space, shape, options, routes);
+    });
   }
 
   FieldShape shape;
   DuplicateComm comm;
+  bool has_peers = false;
   std::unique_ptr<detail::Channel> channel;
-  detail::Pass pack;
-  std::vector<detail::Pass> local;
-  detail::Pass unpack;
-  DeviceArray<double> scratch;
-  bool copies_field = false;
+  std::unique_ptr<detail::Launches> launches;
   std::optional<double*> field_in_flight;
+  std::string fence_label = "halobench::halo::before_send";
 };
 
 HaloPlan::HaloPlan(const ExecutionSpace& space, const FieldShape& shape, MPI_Comm comm,
-                   const HaloOptions& options)
-    : state_(std::make_unique<State>(shape, comm)) {
+                   const HaloOptions& options) {
   const Kokkos::Profiling::ScopedRegion region("halobench::halo::plan");
-  std::exception_ptr failure;
-  try {
-    state_->build(space, options);
-  } catch (...) {
-    failure = std::current_exception();
-  }
-  int failures = failure ? 1 : 0;
-  MPI_Allreduce(MPI_IN_PLACE, &failures, 1, MPI_INT, MPI_SUM, state_->comm.get());
-  if (failure) std::rethrow_exception(failure);
-  if (failures > 0) throw std::runtime_error("halobench: another rank could not build its plan");
+  state_ = std::make_unique<State>(space, shape, comm, options);
 }
 
 HaloPlan::~HaloPlan() = default;
 HaloPlan::HaloPlan(HaloPlan&&) noexcept = default;
 HaloPlan& HaloPlan::operator=(HaloPlan&&) noexcept = default;
 
-void HaloPlan::start(const ExecutionSpace& space, const Field& field) {
+void HaloPlan::start(const ExecutionSpace& space, const Field& field,
+                     const PhaseObserver& observer) {
   State& state = *state_;
   if (field.shape() != state.shape) {
     throw InputError("field: the plan was built for another shape; build one for this field's");
   }
   if (state.field_in_flight) throw std::logic_error("halobench: start() again before finish()");
-  double* const values = field.values().data();
+  double* const values = field.origin();
   state.field_in_flight = values;
 
-  state.pack.run(space, values, state.channel->send_buffer());
-  state.channel->start(space);
-  if (state.copies_field && values != nullptr) {
-    Kokkos::deep_copy(space, state.scratch, field.values());
+  const auto run_local = [&] {
+    state.launches->run_local(space, values);
+    end_phase(observer, "local");
+  };
+  if (state.has_peers) {
+    state.channel->before_pack();
+    state.launches->pack(space, values, state.channel->send_buffer());
+    space.fence(state.fence_label);
   }
-  for (const detail::Pass& pass : state.local) pass.run(space, values, state.scratch.data());
+  end_phase(observer, "pack");
+  // A GPU works while the host sends. A CPU's kernel would hold the messages back.
+  if (on_gpu) run_local();
+  if (state.has_peers) state.channel->send(values);
+  end_phase(observer, "send");
+  if (!on_gpu) run_local();
 }
 
-void HaloPlan::finish(const ExecutionSpace& space) {
+void HaloPlan::finish(const ExecutionSpace& space, const PhaseObserver& observer) {
   State& state = *state_;
   if (!state.field_in_flight) throw std::logic_error("halobench: finish() without start()");
-  state.channel->finish(space);
-  state.unpack.run(space, *state.field_in_flight, state.channel->receive_buffer());
+  double* const values = *state.field_in_flight;
   state.field_in_flight.reset();
+  if (state.has_peers) state.channel->wait();
+  end_phase(observer, "wait");
+  if (state.has_peers) {
+    state.launches->unpack(space, values, state.channel->receive_buffer());
+    state.channel->after_unpack(space);
+  }
+  end_phase(observer, "unpack");
+}
+
+Transport HaloPlan::transport() const {
+  return state_->channel->transport();
 }
 
 std::int64_t HaloPlan::device_bytes() const {
-  const State& state = *state_;
-  std::int64_t bytes = state.channel->device_bytes() + state.pack.device_bytes() +
-                       state.unpack.device_bytes() +
-                       static_cast<std::int64_t>(sizeof(double) * state.scratch.size());
-  for (const detail::Pass& pass : state.local) bytes += pass.device_bytes();
-  return bytes;
+  return state_->channel->device_bytes() + state_->launches->device_bytes();
 }
 
 }  // namespace halobench

@@ -7,11 +7,13 @@
 
 #include "halobench/grid/field.hpp"
 #include "halobench/halo/options.hpp"
+#include "halobench/phase_observer.hpp"
 
 namespace halobench {
 
 /// A ghost-cell fill or sum for every field of one shape. It owns its buffers and a duplicate of
-/// the communicator, and must be destroyed before Kokkos and MPI are finalized.
+/// the communicator. Destroying it is collective, and must come before Kokkos and MPI are
+/// finalized.
 ///
 /// Calls are collective and allocate nothing. Like a kernel, a call is complete once `space` is
 /// fenced. Fence before moving a plan to another instance, and keep the field alive until then.
@@ -24,17 +26,20 @@ class HaloPlan {
   HaloPlan(HaloPlan&&) noexcept;
   HaloPlan& operator=(HaloPlan&&) noexcept;
 
-  void run(const ExecutionSpace& space, const Field& field) {
-    start(space, field);
-    finish(space);
+  void run(const ExecutionSpace& space, const Field& field, const PhaseObserver& observer = {}) {
+    start(space, field, observer);
+    finish(space, observer);
   }
 
   /// Sends the messages and queues the local work. Until `finish`, leave alone the ghosts and the
   /// valid points that have a copy elsewhere; the rest may be used on `space`.
-  void start(const ExecutionSpace& space, const Field& field);
-  /// Waits for the messages and queues their unpacking.
-  void finish(const ExecutionSpace& space);
+  /// The phases are pack, send and local.
+  void start(const ExecutionSpace& space, const Field& field, const PhaseObserver& observer = {});
+  /// Waits for the messages and queues their unpacking. The phases are wait and unpack.
+  void finish(const ExecutionSpace& space, const PhaseObserver& observer = {});
 
+  /// The one in use; never `automatic`.
+  [[nodiscard]] Transport transport() const;
   /// This rank's plan and buffers.
   [[nodiscard]] std::int64_t device_bytes() const;
 

@@ -5,7 +5,6 @@
 #include <Kokkos_Core.hpp>
 #include <array>
 #include <cstdlib>
-#include <string_view>
 
 #include "halobench/platform/detail/gpu_api.hpp"
 #include "halobench/platform/spaces.hpp"
@@ -70,27 +69,34 @@ std::map<std::string, std::string> managed_memory_settings() {
 
 #endif
 
-// Open MPI 4 is not asked: under UCX its answer can be wrong either way.
-bool mpi_takes_device_pointers() {
-#if defined(HALOBENCH_GPU) && defined(CRAY_MPICH_VERSION)
-  // With this set, MPI_Init aborts unless the GPU transport layer is linked.
-  const char* enabled = std::getenv("MPICH_GPU_SUPPORT_ENABLED");
-  return enabled != nullptr && std::string_view(enabled) == "1";
-#elif defined(KOKKOS_ENABLE_CUDA) && defined(MPIX_CUDA_AWARE_SUPPORT)
-  return MPIX_Query_cuda_support() == 1;
-#elif defined(KOKKOS_ENABLE_HIP) && defined(MPIX_ROCM_AWARE_SUPPORT)
-  return MPIX_Query_rocm_support() == 1;
-#elif defined(HALOBENCH_GPU) && defined(MPIX_GPU_SUPPORT_HIP)
-#ifdef KOKKOS_ENABLE_CUDA
-  constexpr int vendor = MPIX_GPU_SUPPORT_CUDA;
-#else
+MpiEvidence ask_mpi_about_gpus() {
+  const auto setting = [](const char* name) {
+    const char* const value = std::getenv(name);
+    return value == nullptr ? "" : value;
+  };
+  MpiEvidence evidence{.cray_setting = setting("MPICH_GPU_SUPPORT_ENABLED"),
+                       .user_setting = setting("HALOBENCH_GPU_AWARE_MPI")};
+#if defined(CRAY_MPICH_VERSION)
+  evidence.library = MpiEvidence::Library::cray_mpich;
+#elif defined(OPEN_MPI)
+  evidence.library = MpiEvidence::Library::open_mpi;
+  evidence.major_version = OMPI_MAJOR_VERSION;
+#if defined(KOKKOS_ENABLE_HIP) && defined(MPIX_ROCM_AWARE_SUPPORT)
+  evidence.answer = MPIX_Query_rocm_support() == 1;
+#elif !defined(KOKKOS_ENABLE_HIP) && defined(MPIX_CUDA_AWARE_SUPPORT)
+  evidence.answer = MPIX_Query_cuda_support() == 1;
+#endif
+#elif defined(MPIX_GPU_SUPPORT_HIP)
+  evidence.library = MpiEvidence::Library::mpich;
+#ifdef KOKKOS_ENABLE_HIP
   constexpr int vendor = MPIX_GPU_SUPPORT_HIP;
+#else
+  constexpr int vendor = MPIX_GPU_SUPPORT_CUDA;
 #endif
   int supported = 0;
-  return MPIX_GPU_query_support(vendor, &supported) == MPI_SUCCESS && supported != 0;
-#else
-  return false;
+  if (MPIX_GPU_query_support(vendor, &supported) == MPI_SUCCESS) evidence.answer = supported != 0;
 #endif
+  return evidence;
 }
 
 }  // namespace halobench

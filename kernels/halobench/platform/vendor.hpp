@@ -5,6 +5,8 @@
 #include <optional>
 #include <string>
 
+#include "halobench/messages/gpu_aware_mpi.hpp"
+
 // The vendor* files are the only ones that call CUDA, HIP or an MPI extension.
 namespace halobench {
 
@@ -32,7 +34,7 @@ std::optional<Gpu> current_gpu();
 /// What decides whether and how managed memory migrates, such as XNACK; nothing in a CPU build.
 std::map<std::string, std::string> managed_memory_settings();
 
-/// True only where MPI is known to take pointers to this build's GPU memory. Call after MPI_Init.
-bool mpi_takes_device_pointers();
+/// Call after MPI_Init.
+MpiEvidence ask_mpi_about_gpus();
 
 }  // namespace halobench

@@ -16,7 +16,7 @@ class RecipeWriter {
     for (const Transfer& transfer : routes.outgoing) {
       const Box points = transfer.source_region();
       add(recipe_.pack, transfer.source, points, in_field(transfer.source),
-          in_buffer(points, transfer.message_offset));
+          in_message(points, transfer, routes.mail.sends));
     }
   }
 
@@ -145,8 +145,12 @@ class RecipeWriter {
   static Place in_buffer(const Box& points, std::int64_t offset) {
     return {BoxStorage::dense(points, offset), {}, Operand::in_buffer};
   }
-  static Place received(const Transfer& transfer) {
-    return in_buffer(transfer.region, transfer.message_offset);
+  static Place in_message(const Box& points, const Transfer& transfer,
+                          const std::vector<Message>& messages) {
+    return in_buffer(points, messages[transfer.message].offset + transfer.offset_in_message);
+  }
+  [[nodiscard]] Place received(const Transfer& transfer) const {
+    return in_message(transfer.region, transfer, routes_.mail.receives);
   }
 
   const FieldShape& shape_;

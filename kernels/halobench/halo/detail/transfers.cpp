@@ -146,7 +146,8 @@ std::vector<Message> lay_out_messages(const FieldShape& shape, std::vector<Trans
     const std::int64_t blocks = (buffer_size(messages) + message_alignment - 1) / message_alignment;
     Message message{peer, blocks * message_alignment, 0};
     for (Transfer* transfer : contents) {
-      transfer->message_offset = message.offset + message.size;
+      transfer->message = static_cast<int>(messages.size());
+      transfer->offset_in_message = message.size;
       message.size += transfer->region.volume() * shape.options().ncomp;
     }
     messages.push_back(message);
@@ -175,13 +176,9 @@ Routes find_routes(const FieldShape& shape, const HaloOptions& options) {
     std::ranges::copy_if(finder.into(box), std::back_inserter(routes.outgoing),
                          [&](const Transfer& transfer) { return shape.is_local(transfer.source); });
   }
-  routes.receives = lay_out_messages(shape, routes.incoming, &Transfer::source);
-  routes.sends = lay_out_messages(shape, routes.outgoing, &Transfer::target);
+  routes.mail.receives = lay_out_messages(shape, routes.incoming, &Transfer::source);
+  routes.mail.sends = lay_out_messages(shape, routes.outgoing, &Transfer::target);
   return routes;
-}
-
-std::int64_t buffer_size(const std::vector<Message>& messages) {
-  return messages.empty() ? 0 : messages.back().offset + messages.back().size;
 }
 
 }  // namespace halobench::detail

@@ -5,6 +5,7 @@
 
 #include "halobench/grid/field_shape.hpp"
 #include "halobench/halo/options.hpp"
+#include "halobench/messages/detail/mail.hpp"
 
 namespace halobench::detail {
 
@@ -14,8 +15,10 @@ struct Transfer {
   int target = 0;
   Index3 shift{};
   Box region;
-  /// Where the values lie in the send or receive buffer, if the boxes are on different ranks.
-  std::int64_t message_offset = 0;
+  /// If the boxes are on different ranks: which of the sends or receives holds the values, and
+  /// where.
+  int message = 0;
+  std::int64_t offset_in_message = 0;
 
   [[nodiscard]] Box source_region() const { return {region.lo - shift, region.hi - shift}; }
 };
@@ -24,25 +27,14 @@ struct Transfer {
 /// fixes the order of a sum, and does not depend on where the boxes are.
 bool precedes(const Transfer& a, const Transfer& b);
 
-/// All that one peer sends or is sent, as a range of doubles in a buffer.
-struct Message {
-  int peer = 0;
-  std::int64_t offset = 0;
-  std::int64_t size = 0;
-};
-
 /// One rank's part of an exchange. Transfers are ordered by target, then by `precedes`.
 struct Routes {
   std::vector<Transfer> incoming;  ///< to local boxes, from any
   std::vector<Transfer> outgoing;  ///< from local boxes to other ranks'
-  std::vector<Message> receives;
-  std::vector<Message> sends;
+  Mail<> mail;                     ///< one message to and from each peer
 };
 
 /// Needs no communication: both ends of a message derive the same list. Throws InputError.
 Routes find_routes(const FieldShape& shape, const HaloOptions& options);
-
-/// Doubles in a buffer that holds `messages`.
-std::int64_t buffer_size(const std::vector<Message>& messages);
 
 }  // namespace halobench::detail

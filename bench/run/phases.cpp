@@ -1,0 +1,39 @@
+#include "run/phases.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <map>
+
+#include "run/statistics.hpp"
+
+namespace halobench::bench {
+
+Json time_phases(Trial& trial, std::int64_t calls, const Ranks& ranks) {
+  using Clock = std::chrono::steady_clock;
+  Json medians = Json::object();
+  const PhasedCall call = trial.phased_call();
+  if (!call) return medians;
+
+  std::vector<std::pair<const char*, Clock::time_point>> ends;
+  const PhaseObserver observer = [&](const char* phase) {
+    trial.fence();
+    ends.emplace_back(phase, Clock::now());
+  };
+  std::map<std::string, std::vector<double>> samples;
+  for (calls = std::min(calls, trial.reset()); calls > 0; --calls) {
+    ends.clear();
+    trial.fence();
+    ranks.barrier();
+    auto start = Clock::now();
+    call(observer);
+    for (const auto& [phase, end] : ends) {
+      samples[phase].push_back(ranks.max(std::chrono::duration<double>(end - start).count()));
+      start = end;
+    }
+  }
+  for (const auto& [phase, seconds] : samples)
+    medians[phase + "_seconds"] = summarize(seconds).median;
+  return medians;
+}
+
+}  // namespace halobench::bench

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstdint>
+
+#include "json.hpp"
+#include "run/ranks.hpp"
+#include "suites/suite.hpp"
+
+namespace halobench::bench {
+
+/// `PHASE_seconds` for each phase of a trial that has them: the median over up to `calls` calls, of
+/// the slowest rank's time. A fence ends each phase, so none overlaps. Collective.
+Json time_phases(Trial& trial, std::int64_t calls, const Ranks& ranks);
+
+}  // namespace halobench::bench

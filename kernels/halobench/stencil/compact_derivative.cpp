@@ -1,0 +1,194 @@
+#include "halobench/stencil/compact_derivative.hpp"
+
+#include <algorithm>
+#include <string>
+
+#include "halobench/input_error.hpp"
+#include "halobench/messages/detail/channel.hpp"
+#include "halobench/platform/agree.hpp"
+#include "halobench/platform/duplicate_comm.hpp"
+#include "halobench/stencil/detail/line_kernels.hpp"
+
+namespace halobench {
+namespace {
+
+using detail::Ends;
+
+// On one or two ranks, both neighbours are the same.
+constexpr int leftwards = 1;
+constexpr int rightwards = 2;
+
+void require_valid(const LineOptions& options) {
+  if (options.points < min_line_points || options.points > max_line_points) {
+    throw InputError("points: the solver cannot take " + std::to_string(options.points) + "; use " +
+                     std::to_string(min_line_points) + " to " + std::to_string(max_line_points));
+  }
+  if (options.groups < 1 || options.groups > max_line_groups) {
+    throw InputError("groups: use 1 to " + std::to_string(max_line_groups));
+  }
+  if (options.transport == Transport::datatype || options.transport == Transport::shared) {
+    throw InputError("transport: the solver's buffers are staged or direct; use one of those");
+  }
+}
+
+/// Messages to and from a rank's two neighbours.
+class Ring {
+ public:
+  Ring(const detail::ChannelSetup& setup, const LineOptions& options)
+      : setup_(setup), options_(options) {
+    int rank = 0;
+    int ranks = 0;
+    MPI_Comm_rank(setup.comm, &rank);
+    MPI_Comm_size(setup.comm, &ranks);
+    left_ = (rank + ranks - 1) % ranks;
+    right_ = (rank + 1) % ranks;
+  }
+
+  /// Each buffer holds `rows` rows of every group for the low end, then as many for the high end.
+  [[nodiscard]] std::unique_ptr<detail::Channel> between_buffers(int rows,
+                                                                 Transport transport) const {
+    const std::int64_t size = std::int64_t{rows} * group_width * options_.groups;
+    const detail::Mail<> mail{{{left_, 0, size, leftwards}, {right_, size, size, rightwards}},
+                              {{left_, 0, size, rightwards}, {right_, size, size, leftwards}}};
+    return transport == Transport::staged ? make_staged_channel(setup_, mail)
+                                          : make_direct_channel(setup_, mail);
+  }
+
+  [[nodiscard]] std::unique_ptr<detail::Channel> between_fields() const {
+    const int points = options_.points;
+    const auto rows = [&](int peer, std::int64_t first, int tag) {
+      const detail::StridedBlock block{first * group_width,
+                                       {line_ghosts * group_width, options_.groups, 1},
+                                       std::int64_t{points + 2 * line_ghosts} * group_width};
+      return detail::StridedMessage{peer, {block}, tag};
+    };
+    return make_datatype_channel(
+        setup_, {{rows(left_, line_ghosts, leftwards), rows(right_, points, rightwards)},
+                 {rows(left_, 0, rightwards), rows(right_, points + line_ghosts, leftwards)}});
+  }
+
+ private:
+  detail::ChannelSetup setup_;
+  const LineOptions& options_;
+  int left_ = 0;
+  int right_ = 0;
+};
+
+}  // namespace
+
+struct CompactDerivative::State {
+  State(const ExecutionSpace& space, MPI_Comm original, const LineOptions& given)
+      : options(given), comm(original) {
+    const Fabric fabric = Fabric::of(comm.get());
+    succeed_or_throw_together(comm.get(), [&] {
+      require_valid(options);
+      const Ring ring({space, comm.get()}, options);
+      const Transport of_buffers = fabric.choose(options.transport);
+      const bool uses_datatype = options.layout == GhostLayout::datatype;
+      if (uses_datatype) static_cast<void>(fabric.choose(Transport::datatype));
+      ghosts =
+          uses_datatype ? ring.between_fields() : ring.between_buffers(line_ghosts, of_buffers);
+      end_values = ring.between_buffers(1, of_buffers);
+      const detail::Elimination elimination = detail::eliminate(options.points);
+      factors = upload(space, "halobench::stencil::factors", elimination.rows);
+      first_scale = elimination.first_scale;
+      std::ranges::copy(detail::stencil_weights(options.spacing), weights.data());
+    });
+  }
+
+  [[nodiscard]] Ends ends_in(double* buffer, int rows) const {
+    const std::int64_t stride = std::int64_t{rows} * group_width;
+    return {{buffer, stride}, {buffer + stride * options.groups, stride}};
+  }
+
+  template <class Kernel>
+  void launch(const ExecutionSpace& space, const char* label, const Kernel& kernel) const {
+    Kokkos::parallel_for(label, Range(space, 0, options.groups * detail::threads_per_group),
+                         kernel);
+  }
+
+  void exchange(const ExecutionSpace& space, detail::Channel& channel, double* field) const {
+    space.fence(fence_label);
+    channel.send(field);
+    channel.wait();
+  }
+
+  template <bool HasSeparateGhosts>
+  void solve(const ExecutionSpace& space, const GhostedLines& lines,
+             const GroupRows& output) const {
+    launch(space, "halobench::stencil::sweeps",
+           detail::Sweeps<HasSeparateGhosts>{lines, output, ends_in(end_values->send_buffer(), 1),
+                                             factors.data(), weights, first_scale, options.points});
+    exchange(space, *end_values, nullptr);
+    launch(space, "halobench::stencil::substitution",
+           detail::Substitution{output, ends_in(end_values->receive_buffer(), 1), factors.data(),
+                                options.points});
+  }
+
+  LineOptions options;
+  DuplicateComm comm;
+  std::unique_ptr<detail::Channel> ghosts;
+  std::unique_ptr<detail::Channel> end_values;
+  DeviceArray<detail::RowFactors> factors;
+  Kokkos::Array<double, 9> weights{};
+  double first_scale = 0;
+  std::string fence_label = "halobench::stencil::before_send";
+};
+
+CompactDerivative::CompactDerivative(const ExecutionSpace& space, MPI_Comm comm,
+                                     const LineOptions& options)
+    : state_(std::make_unique<State>(space, comm, options)) {}
+
+CompactDerivative::~CompactDerivative() = default;
+
+void CompactDerivative::run(const ExecutionSpace& space, double* input, double* output,
+                            const PhaseObserver& observer) {
+  const State& state = *state_;
+  const GhostLayout layout = state.options.layout;
+  const int points = state.options.points;
+  const GhostedLines lines = lines_of(input);
+  if (layout != GhostLayout::datatype) {
+    const GroupRows last_rows{lines.points.row(0, points - line_ghosts), lines.points.group_stride};
+    state.launch(space, "halobench::stencil::pack",
+                 detail::CopyEnds{{lines.points, last_rows},
+                                  state.ends_in(state.ghosts->send_buffer(), line_ghosts)});
+    end_phase(observer, "pack");
+  }
+  state.exchange(space, *state.ghosts, input);
+  end_phase(observer, "exchange");
+  if (layout == GhostLayout::packed) {
+    state.launch(space, "halobench::stencil::unpack",
+                 detail::CopyEnds{state.ends_in(state.ghosts->receive_buffer(), line_ghosts),
+                                  {lines.low, lines.high}});
+    end_phase(observer, "unpack");
+  }
+  GroupRows result;
+  result.first = output;
+  result.group_stride = std::int64_t{points} * group_width;
+  if (layout == GhostLayout::separate) {
+    state.solve<true>(space, lines, result);
+  } else {
+    state.solve<false>(space, lines, result);
+  }
+  end_phase(observer, "solve");
+}
+
+GhostedLines CompactDerivative::lines_of(double* input) const {
+  const LineOptions& options = state_->options;
+  GroupRows rows;
+  rows.first = input;
+  rows.group_stride = std::int64_t{options.points + 2 * options.ghost_rows()} * group_width;
+  if (options.layout == GhostLayout::separate) {
+    const Ends ghosts = state_->ends_in(state_->ghosts->receive_buffer(), line_ghosts);
+    return {ghosts.low, rows, ghosts.high};
+  }
+  return {rows,
+          {rows.row(0, line_ghosts), rows.group_stride},
+          {rows.row(0, line_ghosts + options.points), rows.group_stride}};
+}
+
+Transport CompactDerivative::transport() const {
+  return state_->ghosts->transport();
+}
+
+}  // namespace halobench
