@@ -48,7 +48,7 @@ class Program {
  public:
   int main(int argc, const char* const* argv) {
     // Several copies must agree on who prints. A lone one needs MPI only for a real run.
-    if (MpiJob::was_launched_in_parallel()) job_.emplace();
+    if (MpiJob::launched_copies() > 1) job_.emplace();
     try {
       return execute(parse_command_line(argc, argv));
     } catch (const InputError& error) {

@@ -36,6 +36,7 @@ add_library(halobench_kernels STATIC
   halobench/messages/detail/buffer_channels.cpp
   halobench/messages/detail/datatype_channel.cpp
   halobench/messages/detail/shared_channel.cpp
+  halobench/messages/detail/window.cpp
   halobench/platform/spaces.cpp
   halobench/platform/vendor.cpp
   halobench/platform/vendor_memory.cpp

@@ -1,7 +1,5 @@
 #include "run/ranks.hpp"
 
-#include <algorithm>
-#include <array>
 #include <cstdlib>
 #include <numeric>
 
@@ -93,12 +91,15 @@ MpiJob::~MpiJob() {
   MPI_Finalize();
 }
 
-bool MpiJob::was_launched_in_parallel() {
-  constexpr std::array variables{"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"};
-  return std::ranges::any_of(variables, [](const char* variable) {
-    const char* size = std::getenv(variable);
-    return size != nullptr && std::strtol(size, nullptr, 10) > 1;
-  });
+int MpiJob::launched_copies() {
+  for (const char* variable : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
+    // In the shell of srun --pty, only the first task runs what is typed.
+    if (variable == std::string("SLURM_STEP_NUM_TASKS") && std::getenv("SLURM_PTY_PORT") != nullptr)
+      break;
+    if (const char* size = std::getenv(variable))
+      return static_cast<int>(std::strtol(size, nullptr, 10));
+  }
+  return 1;
 }
 
 }  // namespace halobench::bench

@@ -50,8 +50,8 @@ class MpiJob {
   MpiJob(const MpiJob&) = delete;
   MpiJob& operator=(const MpiJob&) = delete;
 
-  /// Whether a launcher started several copies of this program. Needs no MPI.
-  static bool was_launched_in_parallel();
+  /// How many copies of this program a launcher says it started. Needs no MPI.
+  static int launched_copies();
 
   [[nodiscard]] const Ranks& world() const { return world_; }
   /// The ranks that share this one's memory.

@@ -74,6 +74,12 @@ void run_case(const Case& one, Workload& workload, const Session& session, Recor
 
 Json run_cases(const RunOptions& options, const MpiJob& job) {
   const Ranks& world = job.world();
+  if (world.size() == 1 && MpiJob::launched_copies() > 1) {
+    throw InputError(
+        fmt::format("the launcher started {} copies, but MPI sees each alone; use this MPI's own "
+                    "mpirun, or choose srun's --mpi",
+                    MpiJob::launched_copies()));
+  }
   JobPlan plan(options, world, {world.size()});
   std::vector<Case> cases = plan.cases_for(world.size());
 

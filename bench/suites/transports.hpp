@@ -15,7 +15,7 @@ inline Parameter transport_parameter(Transport last) {
 }
 
 inline Transport transport_of(const Json& parameters) {
-  return choice_of<Transport>(transport_parameter(Transport::shared).choices,
+  return choice_of<Transport>(transport_parameter(Transport::in_place).choices,
                               parameters["transport"]);
 }
 

@@ -42,6 +42,7 @@ void expect_all_methods_match(const Problem& problem, HaloOptions options) {
   const Values exact_sums =
       reference(problem, {HaloMethod::sum_old, options.dst_nghost}, whole_numbers);
   for (const HaloMethod method : all_methods) {
+    if (method == HaloMethod::sum_old && problem.memory == Memory::borrowed) continue;
     options.method = method;
     options.transport = usable(transport, method);
     // Only the published sums are free to choose their order.
@@ -74,7 +75,8 @@ TEST(Halo, RandomLayoutsMatchTheDefinitionBitForBit) {
     problem.boxes = random_boxes(dice, problem.domain.n_cell);
     problem.field.ncomp = dice.one_in(3) ? dice.between(2, 3) : 1;
     problem.field.padding = !dice.one_in(3);
-    options.transport = static_cast<Transport>(dice.between(0, 4));
+    options.transport = static_cast<Transport>(dice.between(0, 5));
+    problem.memory = static_cast<Memory>(dice.between(0, 2));
     if (dice.one_in(3)) options.max_message_bytes = 1000;
     expect_all_methods_match(problem, options);
   }

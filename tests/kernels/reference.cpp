@@ -66,8 +66,8 @@ std::uint64_t scramble(const Site& site) {
 }  // namespace
 
 Transport usable(Transport transport, HaloMethod method) {
-  const bool is_refused = Fabric::of(MPI_COMM_WORLD).obstacle(transport) ||
-                          (transport == Transport::datatype && is_sum(method));
+  const bool is_refused =
+      Fabric::of(MPI_COMM_WORLD).obstacle(transport) || mismatch(method, transport) != nullptr;
   return is_refused ? Transport::automatic : transport;
 }
 
@@ -123,15 +123,47 @@ Values reference(const Problem& problem, const HaloOptions& options, const Input
   return values;
 }
 
+namespace {
+
+/// The field, and an array that holds all of this rank's values.
+std::pair<Field, DeviceArray<double>> make_field(const ExecutionSpace& space,
+                                                 const Problem& problem) {
+  const FieldShape shape = problem.shape();
+  if (problem.memory != Memory::borrowed) {
+    const Field field = problem.memory == Memory::own
+                            ? Field(space, shape)
+                            : make_shared_field(space, shape, MPI_COMM_WORLD);
+    return {field, field.values()};
+  }
+  std::vector<BorrowedBox> boxes;
+  std::int64_t size = 0;
+  for (const int box : shape.local_boxes()) {
+    const Index3 n = shape.storage(box).points.extent();
+    const std::int64_t plane = std::int64_t{n[0] + 1} * (n[1] + 2);
+    boxes.push_back({nullptr, n[0] + 1, plane, plane * n[2] + 3});
+    size += boxes.back().component_stride * problem.field.ncomp;
+  }
+  const auto array = allocate_zeros(space, "borrowed", size);
+  for (BorrowedBox& box : boxes) {
+    size -= box.component_stride * problem.field.ncomp;
+    box.data = array.data() + size;
+  }
+  return {Field(shape, boxes), array};
+}
+
+}  // namespace
+
 Values run_library(const Problem& problem, const HaloOptions& options, const Input& input) {
   const ExecutionSpace space;
-  const Field field(space, problem.shape());
+  const auto made = make_field(space, problem);
+  const Field& field = made.first;
+  const DeviceArray<double>& array = made.second;
   const FieldShape& shape = field.shape();
   HaloPlan plan(space, shape, MPI_COMM_WORLD, options);
-  const auto host = Kokkos::create_mirror(field.values());
+  const auto host = Kokkos::create_mirror(array);
   const auto for_each_value = [&](auto visit) {
     for (const int box : shape.local_boxes()) {
-      const BoxView view(host.data(), shape.storage(box));
+      const BoxView view(host.data() + (field.origin() - array.data()), shape.storage(box));
       for_each_site(problem, box, [&](const Site& site) {
         const Index3& point = std::get<1>(site);
         visit(site, view(point[0], point[1], point[2], std::get<2>(site)));
@@ -142,10 +174,10 @@ Values run_library(const Problem& problem, const HaloOptions& options, const Inp
   Kokkos::deep_copy(host, std::nan(""));  // padding must never be read
   for_each_value([&](const Site& site, double& value) { value = input(site); });
   for (int call = 0; call < 2; ++call) {  // the second meets buffers that the first has used
-    Kokkos::deep_copy(space, field.values(), host);
+    Kokkos::deep_copy(space, array, host);
     plan.run(space, field);
   }
-  Kokkos::deep_copy(host, field.values());
+  Kokkos::deep_copy(host, array);
   Values values;
   for_each_value([&](const Site& site, double value) { values[site] = value; });
   return values;

@@ -22,10 +22,14 @@ using Site = std::tuple<int, Index3, int>;
 using Values = std::map<Site, double>;
 using Input = std::function<double(const Site&)>;
 
+/// Borrowed boxes lie in falling order, with gaps between their rows, planes and components.
+enum class Memory : std::uint8_t { own, shared, borrowed };
+
 struct Problem {
   Domain domain;
   std::vector<Box> boxes;
   FieldOptions field;
+  Memory memory = Memory::own;
 
   /// For this rank of MPI_COMM_WORLD.
   [[nodiscard]] FieldShape shape() const;

@@ -64,11 +64,13 @@ TEST(Transports, ASumRefusesDatatypes) {
 
 TEST(Transports, SharedSendsValuesOnlyBetweenNodes) {
   if (on_gpu) GTEST_SKIP() << "shared windows hold host memory";
-  const Problem problem = cube(12, 4, {{2, 2, 2}, 2});
-  for (const int ranks_per_node : {2, 4}) {
+  Problem problem = cube(12, 4, {{2, 2, 2}, 2, {true, false, true}});
+  for (const auto& [ranks_per_node, memory] :
+       {std::pair{2, Memory::own}, {2, Memory::shared}, {4, Memory::own}, {4, Memory::shared}}) {
+    problem.memory = memory;
     const PretendNodes nodes(ranks_per_node);
     for (const HaloMethod method : {HaloMethod::fill, HaloMethod::sum_gather}) {
-      const HaloOptions options{.method = method, .max_message_bytes = 1000};
+      const HaloOptions options{method, {1, 1, 0}, 1000};
       take_sends();
       EXPECT_EQ(first_difference(run_library(problem, options, wide_range),
                                  reference(problem, options, wide_range)),
@@ -81,21 +83,39 @@ TEST(Transports, SharedSendsValuesOnlyBetweenNodes) {
   }
 }
 
-TEST(Transports, ARankThatRunsAheadSpoilsNoBufferStillBeingRead) {
+// Rank 0 dawdles in one phase, while the others go on to other values.
+TEST(Transports, ARankThatRunsAheadSpoilsNothingStillBeingRead) {
   const ExecutionSpace space;
   const FieldShape shape = cube(8, 4, {{1, 1, 1}}).shape();
-  const Field first(space, shape);
-  const Field second(space, shape);
-  Kokkos::deep_copy(first.values(), 1.0);
-  Kokkos::deep_copy(second.values(), 2.0);
-  HaloPlan plan(space, shape, MPI_COMM_WORLD, {HaloMethod::fill});
-  plan.run(space, first, [](const std::string& phase) {
-    if (phase == "wait" && world_rank() == 0)
-      std::this_thread::sleep_for(std::chrono::milliseconds(50));
-  });
-  plan.run(space, second);
-  const auto ones = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), first.values());
-  EXPECT_EQ(std::count(ones.data(), ones.data() + ones.size(), 1.0), shape.size());
+  for (const Field& field :
+       {Field(space, shape), make_shared_field(space, shape, MPI_COMM_WORLD)}) {
+    HaloPlan plan(space, field.shape(), MPI_COMM_WORLD, {HaloMethod::fill});
+    double value = 0;
+    for (const std::string slow_phase : {"send", "wait", "unpack", "none"}) {
+      Kokkos::deep_copy(field.values(), ++value);
+      plan.run(space, field, [&](const char* phase) {
+        if (phase == slow_phase && world_rank() == 0)
+          std::this_thread::sleep_for(std::chrono::milliseconds(30));
+      });
+      const auto found = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), field.values());
+      EXPECT_EQ(std::count(found.data(), found.data() + found.size(), value), shape.size());
+    }
+  }
+}
+
+TEST(BorrowedBoxes, MistakesAreRefused) {
+  const ExecutionSpace space;
+  const FieldShape shape = cube(2, 2, {{1, 1, 1}}).shape(0, 1);
+  const auto array = allocate_zeros(space, "borrowed", 100);
+  const auto borrow = [&](const std::vector<BorrowedBox>& boxes) { return Field(shape, boxes); };
+  EXPECT_THROW(borrow({}), InputError);
+  EXPECT_THROW(borrow({{nullptr, 4, 16}}), InputError);
+  EXPECT_THROW(borrow({{array.data(), 3, 16}}), InputError);
+  EXPECT_THROW(borrow({{array.data(), 4, 15}}), InputError);
+  const Field field = borrow({{array.data(), 5, 20}});
+  EXPECT_THROW(HaloPlan(space, shape, MPI_COMM_SELF).run(space, field), InputError);
+  EXPECT_THROW(HaloPlan(space, field.shape(), MPI_COMM_SELF, {HaloMethod::sum_old}), InputError);
+  EXPECT_THROW(Layout({{2, 2, 2}}, {{{0, 0, 0}, {1, 1, 1}}}, 2, {2}), InputError);
 }
 
 }  // namespace

@@ -8,6 +8,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from support import MPIEXEC
 from sweep_support import wait_until
 
 SEARCH_PATH = os.environ["PATH"] + ":/usr/sbin"
@@ -23,7 +24,7 @@ CommunicationParameters=NoInAddrAny,NoCtldInAddrAny
 AuthType=auth/none
 CredType=cred/none
 ProctrackType=proctrack/pgid
-MpiDefault=pmix
+MpiDefault={interface}
 MailProg=/bin/true
 KillWait=2
 SchedulerParameters=batch_sched_delay=0,sched_interval=1
@@ -75,6 +76,7 @@ def running_cluster():
         settings = CONFIG.format(
             host=socket.gethostname().split(".")[0],
             user=getpass.getuser(),
+            interface="pmi2" if "hydra" in os.path.realpath(MPIEXEC) else "pmix",
             folder=folder,
             controller_port=controller_port,
             node_port=node_port,

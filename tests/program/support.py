@@ -11,6 +11,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("HALOBENCH_BUILD", ROOT / "build/cpu"))
+MPIEXEC = os.environ.get("MPIEXEC", "mpiexec")
 DIGEST_ROWS = json.loads((ROOT / "tests/data/halo_digests.json").read_text())
 OUR_VARIANTS = ["fill", "fill_sync", "sum_old", "sum_atomic", "sum_deterministic", "sum_gather"]
 
@@ -68,7 +69,7 @@ class ProgramTest(unittest.TestCase):
         return name
 
     def call(self, *arguments, ranks=1, status=0, environment=None, **options):
-        launcher = [os.environ.get("MPIEXEC", "mpiexec"), "-n", str(ranks)] if ranks > 1 else []
+        launcher = [MPIEXEC, "-n", str(ranks)] if ranks > 1 else []
         done = subprocess.run(
             [*launcher, self.program, *arguments],
             cwd=self.folder,

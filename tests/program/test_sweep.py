@@ -6,11 +6,17 @@ import shlex
 import shutil
 import signal
 
-from support import BUILD, ROOT, column, halo
+from support import BUILD, MPIEXEC, ROOT, column, halo
 from sweep_support import AWKWARD, LauncherChecks, SweepTest, is_alive, wait_until
 
 
 class Mpirun(LauncherChecks, SweepTest):
+    def setUp(self):
+        super().setUp()
+        self.write("bin/mpirun", f'#!/bin/sh\nexec {shlex.quote(MPIEXEC)} "$@"\n')
+        (self.folder / "bin/mpirun").chmod(0o755)
+        self.environment = {"PATH": f"{self.folder}/bin:{os.environ['PATH']}"}
+
     def test_a_killed_sweep_takes_its_step_along(self):
         sweep, ranks = self.start_hanging_sweep()
         sweep.send_signal(signal.SIGKILL)
@@ -20,6 +26,10 @@ class Mpirun(LauncherChecks, SweepTest):
         outcome = self.sweep(halo(variants=["fill"]), "--launcher-arg=--no-such", status=1)
         self.assertEqual(column(outcome.stdout, "Per call"), ["failed"])
         self.assertRegex(outcome.stdout, "mpirun exited with status .*no-such")
+
+    def test_copies_that_mpi_does_not_join_are_refused(self):
+        outcome = self.run_config(halo(), status=2, environment={"SLURM_STEP_NUM_TASKS": "4"})
+        self.assert_refusal(outcome, "4 copies")
 
     def test_a_wrong_variant_fails_the_sweep_with_its_own_reason(self):
         config = {"benchmarks": [{"kind": "faulty", "variants": ["wrong_ghost"]}]}
@@ -45,7 +55,8 @@ class Mpirun(LauncherChecks, SweepTest):
     def test_awkward_words_reach_the_ranks_unchanged(self):
         name = self.write(f"{AWKWARD}.json", halo(variants=["fill"], name="a: b"))
         filters = ["--only", ":", "--skip=-x", "--skip", "[$'\"]"]
-        self.call("sweep", "--launcher", "mpirun", "--config", name, "--out", AWKWARD, *filters)
+        words = ["sweep", "--launcher", "mpirun", "--config", name, "--out", AWKWARD, *filters]
+        self.call(*words, environment=self.environment)
         self.assertEqual(self.result(1, AWKWARD)["results"][0]["status"], "ok")
 
     def test_efficiency_follows_from_the_times(self):

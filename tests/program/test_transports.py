@@ -2,7 +2,7 @@
 
 from support import DIGEST_ROWS, ProgramTest, column, digest_config, halo
 
-TRANSPORTS = ["auto", "staged", "direct", "datatype", "shared"]
+TRANSPORTS = ["auto", "staged", "direct", "datatype", "shared", "in_place"]
 
 
 def lines(**parameters):
@@ -27,7 +27,9 @@ class Transports(ProgramTest):
                 self.assertIn(transport, column(outcome.stdout, "Transport"))
 
     def test_phases_and_messages_are_shown_on_request(self):
-        config = halo(max_grid_size=[8, 8, 4], nghost=[0, 0, 1], variants=["fill"])
+        config = halo(
+            max_grid_size=[8, 8, 4], nghost=[0, 0, 1], variants=["fill"], transport="staged"
+        )
         self.assertNotIn("Unpack", self.run_config(config, ranks=2).stdout)
         outcome = self.run_config(config, "--set", "phases=true", ranks=2)
         for phase in ("Pack", "Send", "Local", "Wait", "Unpack"):

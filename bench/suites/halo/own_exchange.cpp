@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "halobench/halo/census.hpp"
 #include "halobench/halo/plan.hpp"
 #include "run/timing.hpp"
 
@@ -37,17 +38,26 @@ class PlanExchange final : public Exchange {
 OwnExchange make_own_exchange(const FieldShape& shape, const HaloOptions& options,
                               const Ranks& ranks) {
   const ExecutionSpace space;
-  Field field(space, shape);
+  Field field =
+      is_in_place(options) ? make_shared_field(space, shape, ranks.comm()) : Field(space, shape);
   space.fence("halobench::halo::before_plan");
   std::unique_ptr<HaloPlan> plan;
   const double seconds = time_once(ranks, [&] {
-    plan = std::make_unique<HaloPlan>(space, shape, ranks.comm(), options);
+    plan = std::make_unique<HaloPlan>(space, field.shape(), ranks.comm(), options);
     space.fence("halobench::halo::after_plan");
   });
-  const double bytes = ranks.max(static_cast<double>(plan->device_bytes()));
-  const Transport transport = plan->transport();
-  return {std::make_unique<PlanExchange>(std::move(field), std::move(*plan)), seconds,
-          static_cast<std::int64_t>(bytes), transport};
+  const auto most = [&](std::int64_t own) {
+    return static_cast<std::int64_t>(ranks.max(static_cast<double>(own)));
+  };
+  const HaloCensus census = ranks.size() > 1 ? take_census(field.shape(), options) : HaloCensus();
+  OwnExchange own{nullptr,
+                  seconds,
+                  most(plan->device_bytes()),
+                  most(census.messages_sent),
+                  most(census.bytes_sent),
+                  plan->transport()};
+  own.exchange = std::make_unique<PlanExchange>(std::move(field), std::move(*plan));
+  return own;
 }
 
 }  // namespace halobench::bench

@@ -14,6 +14,8 @@ struct OwnExchange {
   std::unique_ptr<Exchange> exchange;
   double plan_seconds;
   std::int64_t plan_bytes;
+  std::int64_t messages;
+  std::int64_t bytes_sent;
   Transport transport;
 };
 

@@ -4,7 +4,6 @@
 #include <array>
 
 #include "config/box_file.hpp"
-#include "halobench/halo/census.hpp"
 #include "halobench/input_error.hpp"
 #include "halobench/platform/vendor.hpp"
 #include "suites/field_costs.hpp"
@@ -90,7 +89,7 @@ std::vector<Parameter> halo_parameters() {
       {"dst_nghost", Type::integers_xyz, 0, "Ghosts that a sum also writes; up to nghost", 0,
        max_nghost},
       {"padding", Type::boolean, true, "Align rows; false stores boxes densely, as AMReX does"},
-      transport_parameter(Transport::shared),
+      transport_parameter(Transport::in_place),
       datatype_limit_parameter(),
       {"phases", Type::boolean, false,
        "On several ranks, also time each phase, and count messages"},
@@ -151,7 +150,7 @@ class HaloWorkload final : public Workload {
                                                     const Fabric& fabric) const override {
     const HaloMethod method = options_for(variant).method;
     if (variant.origin == Origin::peer) return amrex_obstacle(method, ranks_, fabric.is_gpu);
-    if (transport_ == Transport::datatype && is_sum(method)) return "a datatype serves only fills";
+    if (const char* reason = mismatch(method, transport_)) return reason;
     return ranks_ == 1 ? std::nullopt : fabric.obstacle(transport_);
   }
 
@@ -172,9 +171,7 @@ class HaloWorkload final : public Workload {
     if (ranks_ > 1) trial.description["transport"] = to_string(own.transport);
     if (own.transport == Transport::datatype) trial.time_limit = datatype_seconds_;
     if (times_phases_) {
-      const HaloCensus census = take_census(shape, options);
-      trial.description.update({{"messages", ranks.max(static_cast<double>(census.messages_sent))},
-                                {"bytes_sent", ranks.max(static_cast<double>(census.bytes_sent))}});
+      trial.description.update({{"messages", own.messages}, {"bytes_sent", own.bytes_sent}});
     }
     return std::make_unique<HaloTrial>(std::move(own.exchange), shape, options, ranks,
                                        std::move(trial));

@@ -10,6 +10,7 @@
 #include "halobench/deposit/detail/mesh_kernels.hpp"
 #include "halobench/halo/plan.hpp"
 #include "halobench/input_error.hpp"
+#include "halobench/platform/agree.hpp"
 #include "halobench/platform/duplicate_comm.hpp"
 
 namespace halobench {
@@ -119,6 +120,9 @@ struct MeshDeposit::State {
         const MeshOptions& given)
       : shape(std::move(planned)), options(given), comm(original), tally(space, 0) {
     require_valid(shape.options(), options);
+    succeed_or_throw_together(comm.get(), [&] {
+      if (shape.is_borrowed()) throw InputError("shape: a mesh deposit cannot use borrowed boxes");
+    });
     for (int axis = 0; axis < 3; ++axis)
       axes[axis] = make_axis(shape.layout().domain(), options, axis);
     if (options.method == MeshMethod::atomic) {

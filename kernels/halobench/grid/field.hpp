@@ -1,7 +1,11 @@
 #pragma once
 
+#include <mpi.h>
+
 #include <Kokkos_Core.hpp>
 #include <cstdint>
+#include <memory>
+#include <span>
 
 #include "halobench/grid/field_shape.hpp"
 #include "halobench/platform/spaces.hpp"
@@ -30,21 +34,51 @@ struct BoxView {
   }
 };
 
-/// One rank's boxes of a field, in one device array that starts at zero. Copies share the array.
+/// A box in memory that the caller owns. Strides count doubles, and x has stride 1.
+struct BorrowedBox {
+  double* data = nullptr;  ///< the lowest ghost point, component 0
+  std::int64_t row_stride = 0;
+  std::int64_t plane_stride = 0;
+  std::int64_t component_stride = 0;
+};
+
+namespace detail {
+class Window;
+}
+
+/// One rank's boxes of a field, on the device. Copies share the values.
 class Field {
  public:
-  Field(const ExecutionSpace& space, FieldShape shape);
+  /// In one new array of zeros, whatever storage `shape` had.
+  Field(const ExecutionSpace& space, const FieldShape& shape);
+  /// In the caller's arrays: one for each of `shape.local_boxes()`, in that order, on the device.
+  /// Throws InputError if the strides make points of a box coincide.
+  Field(const FieldShape& shape, std::span<const BorrowedBox> boxes);
 
+  /// Build plans from this one: it says where the boxes are.
   [[nodiscard]] const FieldShape& shape() const { return shape_; }
+  /// Empty if the boxes are borrowed.
   [[nodiscard]] const DeviceArray<double>& values() const { return values_; }
   /// What the offsets of the shape count from.
-  [[nodiscard]] double* origin() const { return values_.data(); }
+  [[nodiscard]] double* origin() const { return origin_; }
   /// `box` must be local.
-  [[nodiscard]] BoxView view(int box) const { return {values_.data(), shape_.storage(box)}; }
+  [[nodiscard]] BoxView view(int box) const { return {origin_, shape_.storage(box)}; }
+  /// Null unless the field is shared.
+  [[nodiscard]] const detail::Window* window() const { return window_.get(); }
 
  private:
+  friend Field make_shared_field(const ExecutionSpace&, const FieldShape&, MPI_Comm);
+  Field(FieldShape shape, std::shared_ptr<const detail::Window> window);
+
   FieldShape shape_;
+  std::shared_ptr<const detail::Window> window_;
   DeviceArray<double> values_;
+  double* origin_ = nullptr;
 };
+
+/// A field of zeros that the other ranks of a CPU node can reach, so that fills and `sum_gather`
+/// need no messages between them. An ordinary field on a GPU, or where shared memory is short.
+/// Making it and destroying its last copy are collective.
+Field make_shared_field(const ExecutionSpace& space, const FieldShape& shape, MPI_Comm comm);
 
 }  // namespace halobench

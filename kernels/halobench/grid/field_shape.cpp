@@ -38,14 +38,16 @@ FieldShape::FieldShape(std::shared_ptr<const Layout> layout, int rank, const Fie
     : layout_(std::move(layout)), options_(options), rank_(rank) {
   for (int axis = 0; axis < 3; ++axis) nodal_[axis] = options.nodal[axis] ? 1 : 0;
   require_indexable();
+  StoredBoxes stored;
   for (const int box : local_boxes()) {
     const Box points = valid(box).grown(options.nghost);
     const std::int64_t start = round_up(size_, doubles_per_line);
     const BoxStorage storage =
         options.padding ? padded(points, start) : BoxStorage::dense(points, start);
     size_ = storage.offset + storage.component_stride * options.ncomp;
-    storage_.push_back(storage);
+    stored[box] = storage;
   }
+  stored_ = std::make_shared<const StoredBoxes>(std::move(stored));
 }
 
 void FieldShape::require_indexable() const {
@@ -77,9 +79,19 @@ Box FieldShape::valid(int box) const {
   return {cells.lo, cells.hi + nodal_};
 }
 
-const BoxStorage& FieldShape::storage(int box) const {
-  const auto boxes = local_boxes();
-  return storage_[std::ranges::lower_bound(boxes, box) - boxes.begin()];
+FieldShape FieldShape::relocated(StoredBoxes stored, std::int64_t size) const {
+  FieldShape moved = *this;
+  moved.stored_ = std::make_shared<const StoredBoxes>(std::move(stored));
+  moved.is_standard_ = false;
+  moved.size_ = size;
+  return moved;
+}
+
+FieldShape FieldShape::own_part() const {
+  if (stored_->size() == local_boxes().size()) return *this;
+  StoredBoxes own = *stored_;
+  std::erase_if(own, [&](const auto& entry) { return !is_local(entry.first); });
+  return relocated(std::move(own), size_);
 }
 
 }  // namespace halobench

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
-#include <vector>
+#include <unordered_map>
 
 #include "halobench/grid/box.hpp"
 #include "halobench/grid/layout.hpp"
@@ -35,6 +35,8 @@ struct BoxStorage {
   std::int64_t plane_stride = 0;
   std::int64_t component_stride = 0;
 
+  bool operator==(const BoxStorage&) const = default;
+
   static BoxStorage dense(const Box& points, std::int64_t offset);
 
   [[nodiscard]] std::int64_t offset_of(const Index3& point, int component = 0) const {
@@ -43,6 +45,9 @@ struct BoxStorage {
            component * component_stride;
   }
 };
+
+/// By box number.
+using StoredBoxes = std::unordered_map<int, BoxStorage>;
 
 /// The memory layout of one rank's share of a field. Allocates no field and needs no device.
 class FieldShape {
@@ -56,16 +61,31 @@ class FieldShape {
   /// Doubles in this rank's array, padding included.
   [[nodiscard]] std::int64_t size() const { return size_; }
 
+  /// In the standard storage, wherever this one's boxes are.
   [[nodiscard]] FieldShape with_components(int ncomp) const {
     return {layout_, rank_, {options_.nghost, ncomp, options_.nodal, options_.padding}};
   }
+
+  [[nodiscard]] FieldShape for_rank(int rank) const { return {layout_, rank, options_}; }
 
   [[nodiscard]] std::span<const int> local_boxes() const { return layout_->boxes_of(rank_); }
   [[nodiscard]] bool is_local(int box) const { return layout_->rank_of(box) == rank_; }
   /// The valid points of any box, local or not.
   [[nodiscard]] Box valid(int box) const;
-  /// `box` must be local.
-  [[nodiscard]] const BoxStorage& storage(int box) const;
+  /// Whether this rank can address the box: its own, or in a shared field, one of its node.
+  [[nodiscard]] bool reaches(int box) const {
+    return is_local(box) || (!is_standard_ && stored_->contains(box));
+  }
+  /// This rank must reach `box`.
+  [[nodiscard]] const BoxStorage& storage(int box) const { return stored_->at(box); }
+
+  /// The same field with its boxes elsewhere. `stored` holds all local boxes, and perhaps others.
+  /// `size` is that of an array of this rank's own that starts at offset 0, if there is one.
+  [[nodiscard]] FieldShape relocated(StoredBoxes stored, std::int64_t size) const;
+  /// The same, reaching only local boxes.
+  [[nodiscard]] FieldShape own_part() const;
+  /// Whether the boxes are in arrays of the caller's.
+  [[nodiscard]] bool is_borrowed() const { return size_ == 0 && !local_boxes().empty(); }
 
   /// Calls `visit(number, shift)` for each box whose valid points, grown by `margin` and moved by
   /// `shift`, meet `points`.
@@ -74,9 +94,11 @@ class FieldShape {
     layout_->for_each_image({points.lo - margin - nodal_, points.hi + margin}, visit);
   }
 
-  /// Shapes are equal if they share one Layout object, the rank and the options.
+  /// Shapes are equal if they share one Layout object, the rank, the options and the storage.
   bool operator==(const FieldShape& other) const {
-    return layout_ == other.layout_ && rank_ == other.rank_ && options_ == other.options_;
+    return layout_ == other.layout_ && rank_ == other.rank_ && options_ == other.options_ &&
+           ((is_standard_ && other.is_standard_) || stored_ == other.stored_ ||
+            *stored_ == *other.stored_);
   }
 
  private:
@@ -86,7 +108,8 @@ class FieldShape {
   FieldOptions options_;
   int rank_;
   Index3 nodal_{};
-  std::vector<BoxStorage> storage_;
+  std::shared_ptr<const StoredBoxes> stored_;
+  bool is_standard_ = true;
   std::int64_t size_ = 0;
 };
 

@@ -77,6 +77,21 @@ std::vector<Box> split_domain(const Index3& n_cell, const Index3& max_grid_size)
 
 Layout::Layout(const Domain& domain, std::vector<Box> boxes, int ranks)
     : domain_(domain), boxes_(std::move(boxes)) {
+  index_boxes(ranks);
+  assign(detail::distribute(boxes_, ranks));
+}
+
+Layout::Layout(const Domain& domain, std::vector<Box> boxes, int ranks, std::vector<int> rank_of)
+    : domain_(domain), boxes_(std::move(boxes)) {
+  index_boxes(ranks);
+  if (rank_of.size() != boxes_.size() || std::ranges::min(rank_of) < 0 ||
+      std::ranges::max(rank_of) >= ranks) {
+    throw InputError("rank_of: give each box a rank from 0 to " + std::to_string(ranks - 1));
+  }
+  assign(std::move(rank_of));
+}
+
+void Layout::index_boxes(int ranks) {
   require_sides("n_cell", domain_.n_cell);
   if (ranks < 1) throw InputError("ranks: there are none; use 1 or more");
   if (boxes_.empty() || boxes_.size() > max_boxes) {
@@ -86,9 +101,11 @@ Layout::Layout(const Domain& domain, std::vector<Box> boxes, int ranks)
   require_inside(domain_, boxes_);
   tree_ = detail::BoxTree(boxes_);
   require_disjoint();
-
-  rank_of_ = detail::distribute(boxes_, ranks);
   boxes_of_.resize(ranks);
+}
+
+void Layout::assign(std::vector<int> rank_of) {
+  rank_of_ = std::move(rank_of);
   for (int box = 0; box < std::ssize(boxes_); ++box) boxes_of_[rank_of_[box]].push_back(box);
 }
 

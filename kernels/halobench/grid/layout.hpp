@@ -26,6 +26,8 @@ class Layout {
  public:
   /// Deals the boxes to ranks along a Morton curve, balanced by cells. Throws InputError.
   Layout(const Domain& domain, std::vector<Box> boxes, int ranks);
+  /// With the caller's own choice of a rank for each box. Throws InputError.
+  Layout(const Domain& domain, std::vector<Box> boxes, int ranks, std::vector<int> rank_of);
 
   [[nodiscard]] const Domain& domain() const { return domain_; }
   [[nodiscard]] std::span<const Box> boxes() const { return boxes_; }
@@ -52,7 +54,9 @@ class Layout {
 
  private:
   [[nodiscard]] Box periods_meeting(const Box& cells) const;
+  void index_boxes(int ranks);
   void require_disjoint() const;
+  void assign(std::vector<int> rank_of);
 
   Domain domain_;
   std::vector<Box> boxes_;

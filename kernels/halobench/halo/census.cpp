@@ -11,7 +11,8 @@ HaloCensus take_census(const FieldShape& shape, const HaloOptions& options) {
   constexpr std::int64_t plan_bytes_per_overlap = 320;
   constexpr int points_per_warp = detail::Warp::size * detail::Warp::rows_per_thread;
 
-  const detail::Routes routes = detail::find_routes(shape, options);
+  const detail::Routes routes =
+      detail::find_routes(is_in_place(options) ? shape : shape.own_part(), options);
   const int ncomp = shape.options().ncomp;
   HaloCensus census;
   census.overlaps = std::ssize(routes.incoming);

@@ -4,14 +4,27 @@
 
 namespace halobench {
 
+const char* mismatch(HaloMethod method, Transport transport) {
+  if (transport == Transport::datatype && is_sum(method)) return "a datatype serves only fills";
+  if (transport == Transport::in_place && is_sum(method) && method != HaloMethod::sum_gather) {
+    return "only fills and sum_gather work in place";
+  }
+  return nullptr;
+}
+
+bool is_in_place(const HaloOptions& options) {
+  return mismatch(options.method, Transport::in_place) == nullptr &&
+         (options.transport == Transport::automatic || options.transport == Transport::in_place);
+}
+
 void require_valid(const HaloOptions& options, const Index3& nghost) {
   const Index3& dst_nghost = options.dst_nghost;
   if (std::ranges::min(dst_nghost) < 0 || std::ranges::min(nghost - dst_nghost) < 0) {
     throw InputError("dst_nghost: " + to_string(dst_nghost) + " is impossible; use 0 to nghost, " +
                      to_string(nghost));
   }
-  if (options.transport == Transport::datatype && is_sum(options.method)) {
-    throw InputError("transport: a datatype can only overwrite, so it serves no sum; use auto");
+  if (const char* reason = mismatch(options.method, options.transport)) {
+    throw InputError(std::string("transport: ") + reason + "; use auto");
   }
   if (options.max_message_bytes < int{sizeof(double)}) {
     throw InputError("max_message_bytes: it holds no value; use 8 or more");

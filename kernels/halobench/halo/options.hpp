@@ -28,11 +28,17 @@ struct HaloOptions {
 
   /// Longer messages travel in pieces, as MPI counts are ints. The same on every rank.
   int max_message_bytes = 1 << 30;
-  /// The same on every rank. `datatype` serves only fills.
+  /// The same on every rank. `datatype` serves fills; `in_place` those and `sum_gather`.
   Transport transport = Transport::automatic;
   /// Deals work to threads in the GPU's way even on a CPU, where it is slow but can be tested.
   bool always_gpu_schedule = false;
 };
+
+/// Why the method cannot use the transport; null if it can.
+const char* mismatch(HaloMethod method, Transport transport);
+
+/// Whether, given a shared field, a plan works on its node's boxes directly.
+bool is_in_place(const HaloOptions& options);
 
 /// Throws InputError unless the options suit a field with `nghost` ghosts.
 void require_valid(const HaloOptions& options, const Index3& nghost);

@@ -9,6 +9,7 @@
 #include "halobench/halo/detail/carriage.hpp"
 #include "halobench/halo/detail/launches.hpp"
 #include "halobench/input_error.hpp"
+#include "halobench/messages/detail/handshake.hpp"
 #include "halobench/platform/agree.hpp"
 #include "halobench/platform/duplicate_comm.hpp"
 
@@ -31,28 +32,39 @@ struct HaloPlan::State {
   State(const ExecutionSpace& space, FieldShape planned, MPI_Comm original,
         const HaloOptions& options)
       : shape(std::move(planned)), comm(original) {
+    const FieldShape reached = is_in_place(options) ? shape : shape.own_part();
     detail::Routes routes;
     succeed_or_throw_together(comm.get(), [&] {
       require_matching_ranks(shape, comm.get());
-      routes = detail::find_routes(shape, options);
+      routes = detail::find_routes(reached, options);
     });
-    has_peers = !routes.mail.sends.empty() || !routes.mail.receives.empty();
+    has_mail = !routes.mail.sends.empty() || !routes.mail.receives.empty();
     const Transport transport = shape.layout().ranks() == 1
                                     ? Transport::direct  // with nothing to carry
                                     : Fabric::of(comm.get()).choose(options.transport);
     succeed_or_throw_together(comm.get(), [&] {
       channel = detail::make_channel({space, comm.get(), options.max_message_bytes}, transport,
-                                     shape, routes);
-      launches = std::make_unique<detail::Launches>(space, shape, options, routes);
+                                     reached, routes);
+      handshake = std::make_unique<detail::Handshake>(comm.get(), routes.partners);
+      launches = std::make_unique<detail::Launches>(space, reached, options, routes);
     });
+  }
+
+  /// Comes before and after the work on other ranks' boxes.
+  void meet_partners(const ExecutionSpace& space) const {
+    if (!handshake->is_needed()) return;
+    space.fence(fence_label);
+    handshake->meet(*window_in_flight);
   }
 
   FieldShape shape;
   DuplicateComm comm;
-  bool has_peers = false;
+  bool has_mail = false;
   std::unique_ptr<detail::Channel> channel;
+  std::unique_ptr<detail::Handshake> handshake;
   std::unique_ptr<detail::Launches> launches;
   std::optional<double*> field_in_flight;
+  const detail::Window* window_in_flight = nullptr;
   std::string fence_label = "halobench::halo::before_send";
 };
 
@@ -75,12 +87,13 @@ void HaloPlan::start(const ExecutionSpace& space, const Field& field,
   if (state.field_in_flight) throw std::logic_error("halobench: start() again before finish()");
   double* const values = field.origin();
   state.field_in_flight = values;
+  state.window_in_flight = field.window();
 
   const auto run_local = [&] {
     state.launches->run_local(space, values);
     end_phase(observer, "local");
   };
-  if (state.has_peers) {
+  if (state.has_mail) {
     state.channel->before_pack();
     state.launches->pack(space, values, state.channel->send_buffer());
     space.fence(state.fence_label);
@@ -88,7 +101,8 @@ void HaloPlan::start(const ExecutionSpace& space, const Field& field,
   end_phase(observer, "pack");
   // A GPU works while the host sends. A CPU's kernel would hold the messages back.
   if (on_gpu) run_local();
-  if (state.has_peers) state.channel->send(values);
+  if (state.has_mail) state.channel->send(values);
+  state.meet_partners(space);
   end_phase(observer, "send");
   if (!on_gpu) run_local();
 }
@@ -98,17 +112,18 @@ void HaloPlan::finish(const ExecutionSpace& space, const PhaseObserver& observer
   if (!state.field_in_flight) throw std::logic_error("halobench: finish() without start()");
   double* const values = *state.field_in_flight;
   state.field_in_flight.reset();
-  if (state.has_peers) state.channel->wait();
+  if (state.has_mail) state.channel->wait();
   end_phase(observer, "wait");
-  if (state.has_peers) {
+  if (state.has_mail) {
     state.launches->unpack(space, values, state.channel->receive_buffer());
     state.channel->after_unpack(space);
   }
+  state.meet_partners(space);
   end_phase(observer, "unpack");
 }
 
 Transport HaloPlan::transport() const {
-  return state_->channel->transport();
+  return state_->handshake->is_needed() ? Transport::in_place : state_->channel->transport();
 }
 
 std::int64_t HaloPlan::device_bytes() const {

@@ -30,7 +30,9 @@ std::optional<std::string> Fabric::obstacle(Transport transport) const {
   if (!is_gpu || transport == Transport::automatic || transport == Transport::staged) {
     return std::nullopt;
   }
-  if (transport == Transport::shared) return "shared windows hold host memory; use auto on a GPU";
+  if (transport == Transport::shared || transport == Transport::in_place) {
+    return "shared windows hold host memory; use auto on a GPU";
+  }
   if (takes_device_pointers(awareness)) return std::nullopt;
   return std::string(to_string(transport)) +
          " hands GPU memory to MPI, which is not known to take it (GPU-aware MPI: " +

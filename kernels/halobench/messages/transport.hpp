@@ -11,11 +11,12 @@ enum class Transport : std::uint8_t {
   staged,     ///< through pinned host buffers, in pieces, so that copies overlap with messages
   direct,     ///< MPI gets the device buffers
   datatype,   ///< MPI gets the field itself, with derived datatypes
-  shared,     ///< within a node, a rank reads its neighbour's send buffer in place; CPU only
+  shared,     ///< within a CPU node, a rank reads its neighbour's send buffer
+  in_place,   ///< within a CPU node, a rank works on its neighbour's field; see `make_shared_field`
 };
 
 inline const char* to_string(Transport transport) {
-  constexpr std::array names{"auto", "staged", "direct", "datatype", "shared"};
+  constexpr std::array names{"auto", "staged", "direct", "datatype", "shared", "in_place"};
   return names.at(static_cast<std::size_t>(transport));
 }
 

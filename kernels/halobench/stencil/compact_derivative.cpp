@@ -26,7 +26,7 @@ void require_valid(const LineOptions& options) {
   if (options.groups < 1 || options.groups > max_line_groups) {
     throw InputError("groups: use 1 to " + std::to_string(max_line_groups));
   }
-  if (options.transport == Transport::datatype || options.transport == Transport::shared) {
+  if (options.transport > Transport::direct) {
     throw InputError("transport: the solver's buffers are staged or direct; use one of those");
   }
 }

@@ -31,7 +31,9 @@ std::unique_ptr<Channel> make_channel(const ChannelSetup& setup, Transport trans
     return make_datatype_channel(setup, {in_field(shape, mail.sends, routes.outgoing, true),
                                          in_field(shape, mail.receives, routes.incoming, false)});
   }
-  if (transport == Transport::shared) return make_shared_channel(setup, mail);
+  if (transport == Transport::shared || transport == Transport::in_place) {
+    return make_shared_channel(setup, mail);
+  }
   if (transport == Transport::staged) return make_staged_channel(setup, mail);
   return make_direct_channel(setup, mail);
 }

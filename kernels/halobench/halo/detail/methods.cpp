@@ -62,7 +62,7 @@ class RecipeWriter {
     return finish(addition, std::move(sum));
   }
 
-  /// One thread reads all copies of a physical point, then writes all its local targets. No other
+  /// One thread reads all copies of a physical point, then writes all targets in reach. No other
   /// thread touches that point, so the sum works in place. Messages carry the copies themselves:
   /// partial sums would make the result depend on the ranks.
   Recipe sum_by_gathering() && {
@@ -86,7 +86,7 @@ class RecipeWriter {
     std::vector<Box> written;
     std::vector<Place> places;
     for (const Transfer& copy : copies) {
-      const bool local = shape_.is_local(copy.source);
+      const bool local = shape_.reaches(copy.source);
       outlines.push_back(copy.region);
       written.push_back(local ? intersection(copy.region, targets(copy.source).shifted(copy.shift))
                               : Box{{1, 1, 1}, {}});
@@ -102,7 +102,7 @@ class RecipeWriter {
       for (const int copy : covering) {
         if (copy >= std::ssize(copies)) break;
         const bool is_target = !intersection(cell, written[copy]).empty();
-        if (is_target && copy < own_number) return;  // the first local target sums for all
+        if (is_target && copy < own_number) return;  // the first in reach sums for all
         operands.push_back(places[copy]);
         if (is_target) operands.back().flags |= Operand::written;
         waits_for_message = waits_for_message || (places[copy].flags & Operand::in_buffer) != 0;
@@ -115,7 +115,7 @@ class RecipeWriter {
   template <class Visit>
   void for_each_local(Visit visit) const {
     for (const Transfer& transfer : routes_.incoming) {
-      if (shape_.is_local(transfer.source)) visit(transfer);
+      if (shape_.reaches(transfer.source)) visit(transfer);
     }
   }
 
@@ -124,7 +124,7 @@ class RecipeWriter {
     recipe_.local.push_back(std::move(last));
     recipe_.unpack.operation = unpacking;
     for (const Transfer& transfer : routes_.incoming) {
-      if (shape_.is_local(transfer.source)) continue;
+      if (shape_.reaches(transfer.source)) continue;
       add_into_target(recipe_.unpack, transfer, received(transfer));
     }
     return std::move(recipe_);

@@ -54,7 +54,8 @@ struct Blocks {
     const std::uint32_t low = operand.offset_low;
     double* const array = (low & Operand::in_buffer) != 0 ? arrays.buffer : arrays.field;
     const std::uint64_t bytes = std::uint64_t{operand.offset_high} << 32 | (low & ~Operand::flags);
-    auto* origin = reinterpret_cast<double*>(reinterpret_cast<char*>(array) + bytes);
+    auto* origin = reinterpret_cast<double*>(reinterpret_cast<char*>(array) +
+                                             static_cast<std::int64_t>(bytes));
     if (component > 0) origin += component * arrays.component_strides[first + number];
     return {origin, operand.row_stride, operand.plane_stride, (low & Operand::written) != 0};
   }

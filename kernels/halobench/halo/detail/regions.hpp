@@ -14,7 +14,8 @@ struct alignas(16) Operand {
   static constexpr std::uint32_t written = 2;
   static constexpr std::uint32_t flags = in_buffer | written;
 
-  /// The first point's offset in bytes. Flags take the low bits, which are otherwise zero.
+  /// The first point's offset in bytes, which may be negative. Flags take the low bits, which are
+  /// otherwise zero.
   std::uint32_t offset_low;
   std::uint32_t offset_high;
   std::uint32_t row_stride;

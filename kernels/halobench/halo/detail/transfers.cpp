@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
 #include <tuple>
 #include <unordered_map>
@@ -138,8 +139,8 @@ std::vector<Message> lay_out_messages(const FieldShape& shape, std::vector<Trans
                                       int Transfer::* far_end) {
   std::map<int, std::vector<Transfer*>> by_peer;
   for (Transfer& transfer : transfers) {
-    const int peer = shape.layout().rank_of(transfer.*far_end);
-    if (peer != shape.rank()) by_peer[peer].push_back(&transfer);
+    const int box = transfer.*far_end;
+    if (!shape.reaches(box)) by_peer[shape.layout().rank_of(box)].push_back(&transfer);
   }
   std::vector<Message> messages;
   for (const auto& [peer, contents] : by_peer) {
@@ -165,6 +166,10 @@ bool precedes(const Transfer& a, const Transfer& b) {
 
 Routes find_routes(const FieldShape& shape, const HaloOptions& options) {
   require_valid(options, shape.options().nghost);
+  if (options.method == HaloMethod::sum_old && shape.is_borrowed()) {
+    throw InputError(
+        "method: sum_old copies one array, but these boxes are apart; use another sum");
+  }
   TransferFinder finder(shape, options);
   require_few_overlaps(shape, finder);
 
@@ -172,10 +177,16 @@ Routes find_routes(const FieldShape& shape, const HaloOptions& options) {
   for (const int box : shape.local_boxes()) {
     std::ranges::copy(finder.into(box), std::back_inserter(routes.incoming));
   }
+  std::set<int> partners;
   for (const int box : remote_neighbours(shape, finder)) {
+    if (shape.reaches(box)) {
+      partners.insert(shape.layout().rank_of(box));
+      continue;
+    }
     std::ranges::copy_if(finder.into(box), std::back_inserter(routes.outgoing),
                          [&](const Transfer& transfer) { return shape.is_local(transfer.source); });
   }
+  routes.partners.assign(partners.begin(), partners.end());
   routes.mail.receives = lay_out_messages(shape, routes.incoming, &Transfer::source);
   routes.mail.sends = lay_out_messages(shape, routes.outgoing, &Transfer::target);
   return routes;

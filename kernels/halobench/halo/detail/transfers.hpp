@@ -30,7 +30,8 @@ bool precedes(const Transfer& a, const Transfer& b);
 /// One rank's part of an exchange. Transfers are ordered by target, then by `precedes`.
 struct Routes {
   std::vector<Transfer> incoming;  ///< to local boxes, from any
-  std::vector<Transfer> outgoing;  ///< from local boxes to other ranks'
+  std::vector<Transfer> outgoing;  ///< from local boxes to those out of reach
+  std::vector<int> partners;       ///< ranks whose boxes are in reach, and need no message
   Mail<> mail;                     ///< one message to and from each peer
 };
 

@@ -8,6 +8,10 @@
 
 namespace halobench::detail {
 
+// Of messages of no length, between ranks that share memory.
+inline constexpr int ready_tag = 32'000;
+inline constexpr int done_tag = 32'001;
+
 /// A range of doubles in a buffer. Those with one peer and tag match in the order listed.
 struct Message {
   int peer = 0;

@@ -23,6 +23,9 @@ struct Strip {
   KOKKOS_FORCEINLINE_FUNCTION double& operator()(int row, int lane) const {
     return (first + std::ptrdiff_t{row} * group_width)[lane];
   }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION const double* row(int number) const {
+    return &(*this)(number, 0);
+  }
 };
 
 /// The same, for rows that may lie in separate ghost buffers.
@@ -30,11 +33,9 @@ struct EdgeStrip {
   Strip low, middle, high;
   int points;
 
-  KOKKOS_FORCEINLINE_FUNCTION double operator()(int row, int lane) const {
-    const double* values = &middle(0, 0) + std::ptrdiff_t{row < 0 ? 0 : row} * group_width;
-    if (row < 0) values = &low(row + line_ghosts, 0);
-    if (row >= points) values = &high(row - points, 0);
-    return values[lane];
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION const double* row(int number) const {
+    if (number < 0) return low.row(number + line_ghosts);
+    return number < points ? middle.row(number) : high.row(number - points);
   }
 };
 
@@ -111,12 +112,14 @@ struct Sweeps {
   template <int Rows, class Input>
   KOKKOS_FORCEINLINE_FUNCTION void step(const Input u, const Strip d, int row,
                                         LaneValues& carried) const {
+    Kokkos::Array<const double*, Rows + 2 * line_ghosts> rows;
+    HALOBENCH_UNROLL
+    for (int at = 0; at < Rows + 2 * line_ghosts; ++at) rows[at] = u.row(row + at - line_ghosts);
     HALOBENCH_INDEPENDENT
     for (int lane = 0; lane < lanes; ++lane) {
       Kokkos::Array<double, Rows + 2 * line_ghosts> near;
       HALOBENCH_UNROLL
-      for (int at = 0; at < Rows + 2 * line_ghosts; ++at)
-        near[at] = u(row + at - line_ghosts, lane);
+      for (int at = 0; at < Rows + 2 * line_ghosts; ++at) near[at] = rows[at][lane];
       HALOBENCH_UNROLL
       for (int at = 0; at < Rows; ++at) {
         double right_side = weights[0] * near[at];
