@@ -12,6 +12,7 @@ add_custom_target(halobench_build_info BYPRODUCTS build_info.cpp
 
 # All that includes Kokkos. The rest is kept apart, so that a GPU compiler never sees it.
 add_library(halobench_device STATIC
+  profile/listener.cpp
   run/machine_kernels.cpp
   run/session.cpp
   suites/agents/assignment.cpp
@@ -50,6 +51,9 @@ add_library(halobench_harness OBJECT
   command_line.cpp
   options.cpp
   shell_words.cpp
+  compare/compare.cpp
+  compare/regression.cpp
+  compare/verdict.cpp
   config/box_file.cpp
   config/config.cpp
   config/files.cpp
@@ -57,6 +61,7 @@ add_library(halobench_harness OBJECT
   config/overrides.cpp
   config/parameter.cpp
   config/scaling.cpp
+  config/schema.cpp
   config/selection.cpp
   config/table_style.cpp
   launch/launcher.cpp
@@ -64,24 +69,26 @@ add_library(halobench_harness OBJECT
   launch/site.cpp
   launch/step.cpp
   launch/sweep.cpp
+  profile/trial_profile.cpp
   report/columns.cpp
+  report/csv.cpp
   report/grid.cpp
   report/listing.cpp
-  report/markdown.cpp
+  report/matching.cpp
   report/notes.cpp
   report/report.cpp
   report/result_file.cpp
   report/scaling.cpp
-  report/units.cpp
+  report/side_by_side.cpp
   run/context.cpp
   run/dry_run.cpp
+  run/gauges.cpp
   run/job_plan.cpp
   run/memory.cpp
   run/output_file.cpp
   run/phases.cpp
   run/placement.cpp
   run/process_memory.cpp
-  run/ranks.cpp
   run/record.cpp
   run/result_writer.cpp
   run/resume.cpp
@@ -102,17 +109,40 @@ add_library(halobench_harness OBJECT
   shipped.cpp
   build_info.cpp)
 add_dependencies(halobench_harness halobench_build_info)
-target_include_directories(halobench_harness PUBLIC . ${PROJECT_SOURCE_DIR}/kernels)
 target_link_libraries(halobench_harness
-  PUBLIC nlohmann_json::nlohmann_json fmt::fmt MPI::MPI_CXX
-  PRIVATE benchmark::benchmark CLI11::CLI11)
-halobench_set_flags(halobench_harness)
-# Nothing here is timed, and the build is much quicker for it.
-target_compile_options(halobench_harness PRIVATE $<$<CONFIG:Release>:-O1>)
+  PUBLIC halobench_profile_core PRIVATE benchmark::benchmark CLI11::CLI11)
 
-if(CMAKE_CXX_COMPILER MATCHES "hipcc$") # which takes every file for HIP unless told otherwise
-  target_compile_options(halobench_harness PRIVATE -xc++ -Wno-unused-command-line-argument)
-endif()
+# What the program shares with the profiler for KOKKOS_TOOLS_LIBS.
+add_library(halobench_profile_core STATIC
+  profile/merge.cpp
+  profile/profiler.cpp
+  profile/tables.cpp
+  profile/trace.cpp
+  report/markdown.cpp
+  report/units.cpp
+  run/ranks.cpp)
+target_include_directories(halobench_profile_core PUBLIC . ${PROJECT_SOURCE_DIR}/kernels)
+target_link_libraries(halobench_profile_core
+  PUBLIC nlohmann_json::nlohmann_json fmt::fmt MPI::MPI_CXX)
+
+add_library(halobench_profiler MODULE profile/tool.cpp)
+target_include_directories(halobench_profiler SYSTEM PRIVATE
+  $<TARGET_PROPERTY:Kokkos::kokkoscore,INTERFACE_INCLUDE_DIRECTORIES>)
+target_link_libraries(halobench_profiler PRIVATE halobench_profile_core)
+set_target_properties(halobench_profile_core halobench_profiler PROPERTIES
+  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+foreach(target halobench_harness halobench_profile_core halobench_profiler)
+  halobench_set_flags(${target})
+  # Nothing here is timed, and the build is much quicker for it.
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+  if(CMAKE_CXX_COMPILER MATCHES "hipcc$") # which takes every file for HIP unless told otherwise
+    target_compile_options(${target} PRIVATE -xc++ -Wno-unused-command-line-argument)
+  endif()
+endforeach()
+# Reading large results waits on the parser.
+set_source_files_properties(config/json_text.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 
 add_library(halobench_program INTERFACE)
 target_link_libraries(halobench_program INTERFACE

@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "halobench/input_error.hpp"
+#include "run/build_info.hpp"
 #include "suites/suite.hpp"
 
 namespace halobench::bench {
@@ -31,6 +32,7 @@ void add_work_options(CLI::App& app, CommandLine& parsed) {
   app.add_option("--config", run.config, "A config file, or the name of a shipped one (quick.json)")
       ->type_name("FILE");
   app.add_flag("--check", run.check, "Verify each variant and record its digest; time nothing");
+  app.add_flag("--profile", run.profile, "Add tables of time and memory by region");
   add_repeatable(app, "--only", run.only, "REGEX", "Keep the kind/case/variant names that match");
   add_repeatable(app, "--skip", run.skip, "REGEX", "Drop the kind/case/variant names that match");
   add_repeatable(app, "--set", run.set, "KEY=VALUE",
@@ -46,6 +48,10 @@ void add_run_options(CLI::App& app, CommandLine& parsed) {
       add_text(app, "--out", run.out, "FILE", "The result file (a new one under results/runs/)");
   add_text(app, "--benchmark-out,--benchmark_out", run.benchmark_out, "FILE",
            "Also write Google Benchmark's JSON");
+  CLI::Option* trace =
+      add_text(app, "--trace", run.trace, "FILE", "Profile, and write a Chrome trace");
+  app.add_flag("--once", run.once, "Call each variant exactly once, for Nsight Compute or rocprof")
+      ->excludes(trace, "--profile");
   CLI::Option* force = app.add_flag("--force", run.force, "Replace output files that exist");
   app.add_flag("--resume", run.resume, "Keep the cases that --out holds, and run the others")
       ->needs(out)
@@ -78,6 +84,23 @@ void add_sweep_options(CLI::App& app, CommandLine& parsed) {
   app.footer("Example: halobench sweep --config perlmutter.json --site perlmutter --out sweep");
 }
 
+void add_report_options(CLI::App& app, CommandLine& parsed) {
+  app.add_option("FILE|DIR", parsed.result_paths, "Result files, or folders of them")->required();
+  app.add_option("--format", parsed.format, "Markdown (the default), or a row for each record")
+      ->check(CLI::IsMember({"md", "csv"}));
+  app.footer("Example: halobench report sweep results/published --format csv");
+}
+
+void add_compare_options(CLI::App& app, CommandLine& parsed) {
+  CompareOptions& compare = parsed.compare;
+  app.add_option("OLD", compare.old_path, "A result file, or a folder of several runs")->required();
+  app.add_option("NEW", compare.new_path, "The same, after the change")->required();
+  app.add_option("--threshold", compare.threshold_percent, "A smaller change counts as none (10)")
+      ->check(CLI::Range(0.0, 1e6).description(""))
+      ->type_name("PERCENT");
+  app.footer("Example: halobench compare main.json branch.json --threshold 5");
+}
+
 }  // namespace
 
 CommandLine parse_command_line(int argc, const char* const* argv) {
@@ -95,11 +118,20 @@ CommandLine parse_command_line(int argc, const char* const* argv) {
   add_sweep_options(
       add_command("sweep", Action::sweep, "Launch a step for each rank count, into one table"),
       parsed);
-  add_command("report", Action::report, "Print the tables of result files")
-      .add_option("FILE|DIR", parsed.result_paths, "Result files, or folders of them")
-      ->required();
+  add_report_options(add_command("report", Action::report, "Print the tables of result files"),
+                     parsed);
+  add_compare_options(
+      add_command("compare", Action::compare, "Say what changed between two results"), parsed);
   add_command("list", Action::list, "Print the kinds, variants, parameters, configs and sites");
-  app.footer("Example: halobench --config perlmutter.json --set calls=100");
+  add_command("schema", Action::schema, "Print a JSON Schema for configs");
+  app.set_version_flag("--version", fmt::format("halobench {} (commit {})", build_info().version,
+                                                build_info().commit));
+  app.footer(
+      "Examples:\n"
+      "  halobench --config perlmutter.json --set calls=100\n"
+      "  halobench --only sum_gather --profile\n"
+      "  halobench sweep --config perlmutter.json --site perlmutter --out sweep --dry-run\n"
+      "  halobench compare old.json new.json");
 
   try {
     app.parse(argc, argv);

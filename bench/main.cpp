@@ -9,8 +9,11 @@
 #include <string>
 
 #include "command_line.hpp"
+#include "compare/compare.hpp"
+#include "config/schema.hpp"
 #include "halobench/input_error.hpp"
 #include "launch/sweep.hpp"
+#include "report/csv.hpp"
 #include "report/listing.hpp"
 #include "report/report.hpp"
 #include "report/result_file.hpp"
@@ -44,13 +47,38 @@ constexpr int exit_bad_input = 2;
   std::_Exit(exit_failed);
 }
 
+/// The commands that need no MPI.
+Outcome execute_alone(const CommandLine& command) {
+  using enum CommandLine::Action;
+  switch (command.action) {
+    case sweep:
+      if (command.is_dry) return {describe_sweep(command.run, command.sweep)};
+      return run_sweep(command.run, command.sweep);
+    case report:
+      return {ResultFiles(command.result_paths)
+                  .use(command.format == "csv" ? render_csv : render_results)};
+    case compare:
+      return compare_results(command.compare);
+    case list:
+      return {describe_suites()};
+    case schema:
+      return {config_schema().dump() + '\n'};
+    default:
+      return {command.help};
+  }
+}
+
 class Program {
  public:
   int main(int argc, const char* const* argv) {
     // Several copies must agree on who prints. A lone one needs MPI only for a real run.
     if (MpiJob::launched_copies() > 1) job_.emplace();
     try {
-      return execute(parse_command_line(argc, argv));
+      const Outcome outcome = execute(parse_command_line(argc, argv));
+      if (world().is_root() && !(std::cout << outcome.text << std::flush)) {
+        throw std::runtime_error("cannot write to stdout");
+      }
+      return outcome.has_failed ? exit_failed : 0;
     } catch (const InputError& error) {
       if (world().is_root()) std::fprintf(stderr, "halobench: %s\n", error.what());
       return exit_bad_input;
@@ -58,52 +86,26 @@ class Program {
   }
 
  private:
-  int execute(const CommandLine& command) {
-    using enum CommandLine::Action;
-    switch (command.action) {
-      case run:
-        return command.is_dry ? print(describe_run(command.run)) : run_here(command.run);
-      case sweep:
-        return launch_steps(command);
-      case report:
-        return print_agreed([&] { return render_results(read_results(command.result_paths)); });
-      case list:
-        return print(describe_suites());
-      case print_help:
-        break;
+  Outcome execute(const CommandLine& command) {
+    if (command.action == CommandLine::Action::run) {
+      return command.is_dry ? describe_run(command.run) : run_here(command.run);
     }
-    return print(command.help);
+    if (command.action == CommandLine::Action::sweep && job_) {
+      throw InputError("sweep: it launches its own steps; start it without srun or mpirun");
+    }
+    Outcome outcome;
+    world().agree_on([&] { outcome = execute_alone(command); });
+    return outcome;
   }
 
-  int run_here(const RunOptions& options) {
+  Outcome run_here(const RunOptions& options) {
     const Json result = run_cases(options, job_ ? *job_ : job_.emplace());
-    return print(world().is_root() ? render_results({&result, 1}) : "", has_failures(result));
+    return {world().is_root() ? render_results({&result, 1}) : "", has_failures(result)};
   }
 
-  [[nodiscard]] std::string describe_run(const RunOptions& options) const {
+  [[nodiscard]] Outcome describe_run(const RunOptions& options) const {
     JobPlan plan(options, world(), {world().size()});
-    return describe_needs(plan, plan.cases());
-  }
-
-  [[nodiscard]] int launch_steps(const CommandLine& command) const {
-    if (job_) throw InputError("sweep: it launches its own steps; start it without srun or mpirun");
-    if (command.is_dry) return print(describe_sweep(command.run, command.sweep));
-    const SweepOutcome outcome = run_sweep(command.run, command.sweep);
-    return print(outcome.markdown, outcome.has_failed);
-  }
-
-  [[nodiscard]] int print_agreed(const std::function<std::string()>& write) const {
-    std::string text;
-    world().agree_on([&] { text = write(); });
-    return print(text);
-  }
-
-  /// Returns the exit status.
-  [[nodiscard]] int print(const std::string& text, bool has_failed = false) const {
-    if (world().is_root() && !(std::cout << text << std::flush)) {
-      throw std::runtime_error("cannot write to stdout");
-    }
-    return has_failed ? exit_failed : 0;
+    return {describe_needs(plan, plan.cases())};
   }
 
   [[nodiscard]] const Ranks& world() const { return job_ ? job_->world() : alone_; }

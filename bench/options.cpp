@@ -11,6 +11,8 @@ Words RunOptions::arguments() const {
   for (const std::string& pattern : skip) append_option(words, "--skip", pattern);
   for (const std::string& change : set) append_option(words, "--set", change);
   if (check) words.emplace_back("--check");
+  if (once) words.emplace_back("--once");
+  if (is_profiled()) words.emplace_back("--profile");
   return words;
 }
 

@@ -12,13 +12,19 @@ struct RunOptions {
   std::string config = "quick.json";
   std::optional<std::string> out;
   std::optional<std::string> benchmark_out;
+  std::optional<std::string> trace;
   bool force = false;
   bool resume = false;
   bool check = false;
+  bool once = false;
+  bool profile = false;
   Words only;
   Words skip;
   Words set;
   std::string program = "./halobench";
+
+  [[nodiscard]] bool is_timed() const { return !check && !once; }
+  [[nodiscard]] bool is_profiled() const { return profile || trace; }
 
   /// The arguments that choose the same work. They leave out the output files.
   [[nodiscard]] Words arguments() const;
@@ -39,6 +45,18 @@ struct SweepOptions {
   bool submit = false;
 
   [[nodiscard]] bool asks_for_slurm() const { return site || account || qos || time || submit; }
+};
+
+struct CompareOptions {
+  std::string old_path;
+  std::string new_path;
+  double threshold_percent = 10;
+};
+
+/// What a command prints, and whether it exits with 1.
+struct Outcome {
+  std::string text;
+  bool has_failed = false;
 };
 
 bool is_in_slurm_job();

@@ -19,4 +19,7 @@ set(FMT_INSTALL OFF CACHE BOOL "")
 halobench_require(benchmark 1.7 google/benchmark v1.9.4)
 halobench_require(nlohmann_json 3.11 nlohmann/json v3.11.3)
 halobench_require(fmt 9 fmtlib/fmt 12.1.0)
+if(TARGET fmt) # downloaded; the profiler is a shared library
+  set_target_properties(fmt PROPERTIES POSITION_INDEPENDENT_CODE ON)
+endif()
 halobench_require(CLI11 2.1 CLIUtils/CLI11 v2.5.0)

@@ -10,6 +10,12 @@ set(environment OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mappi
   OMPI_MCA_hwloc_base_binding_policy=none OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
   OMPI_MCA_odls_base_sigkill_timeout=0 ASAN_OPTIONS=detect_leaks=0) # MPI leaks
 
+add_library(yield_when_idle MODULE yield_when_idle.cpp)
+target_link_libraries(yield_when_idle PRIVATE ${CMAKE_DL_LIBS})
+if(MPI_EXECUTABLE_SUFFIX STREQUAL .mpich)
+  list(APPEND environment LD_PRELOAD=$<TARGET_FILE:yield_when_idle>)
+endif()
+
 function(halobench_test_program name)
   add_executable(${name} ${ARGN})
   target_compile_options(${name} PRIVATE -Wall -Wextra)
@@ -53,17 +59,28 @@ foreach(threads 1 2)
 endforeach()
 
 halobench_test_program(harness_tests
-  bench/main.cpp bench/placement_test.cpp bench/text_test.cpp bench/timing_test.cpp)
+  bench/main.cpp bench/placement_test.cpp bench/regression_test.cpp bench/text_test.cpp bench/timing_test.cpp
+  fuzz/mutation_test.cpp fuzz/readers.cpp)
+target_compile_definitions(harness_tests PRIVATE HALOBENCH_SEEDS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/seeds")
 target_link_libraries(harness_tests PRIVATE halobench_program GTest::gtest)
 halobench_mpi_test(harness_tests 1 1)
 halobench_mpi_test(harness_tests 2 1)
+
+if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
+  halobench_test_program(fuzz_readers fuzz/entry.cpp fuzz/readers.cpp)
+  target_link_libraries(fuzz_readers PRIVATE halobench_program -fsanitize=fuzzer)
+endif()
 
 # The real program, plus a kind whose variants misbehave.
 halobench_test_program(halobench_faulty ../bench/main.cpp program/faulty_suite.cpp)
 target_link_libraries(halobench_faulty PRIVATE halobench_program Kokkos::kokkos)
 
-foreach(topic amrex bad_input config digests faults memory particles results slurm sweep tables
-              transports)
+halobench_test_program(small_program profile/small_program.cpp)
+target_link_libraries(small_program PRIVATE Kokkos::kokkos MPI::MPI_CXX)
+
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/program program/test_*.py)
+foreach(script IN LISTS scripts)
+  string(REGEX REPLACE "test_(.*)[.]py" "\\1" topic ${script})
   add_test(NAME program_${topic} COMMAND Python3::Interpreter -B -m unittest test_${topic}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/program)
   set_tests_properties(program_${topic} PROPERTIES TIMEOUT 600

@@ -14,6 +14,7 @@ namespace halobench::bench {
 namespace {
 
 constexpr std::size_t max_cases = 10'000;
+constexpr std::size_t max_values = 2'000'000;
 
 template <class Items, class Name>
 std::vector<std::string> names_of(const Items& items, Name name) {
@@ -272,9 +273,9 @@ std::string Case::id(const Variant& variant) const {
 }
 
 Config parse_config(const ConfigSource& source, const std::vector<Override>& overrides) try {
-  Config config{parse_json(source.text), {}};
+  Config config{parse_json(source.text, max_values), {}};
   Json& document = config.document;
-  require_object(document, "", {"title", "benchmarks", "table"});
+  require_object(document, "", {"title", "benchmarks", "table", "$schema"});
   if (document.contains("title")) {
     require_text(document["title"], "title");
   } else {

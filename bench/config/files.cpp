@@ -15,15 +15,21 @@ namespace halobench::bench {
 namespace fs = std::filesystem;
 
 std::string read_file(const fs::path& path, std::int64_t max_mebibytes) {
+  const auto max_bytes = static_cast<std::uintmax_t>(max_mebibytes) << 20;
+  const auto refuse = [&] {
+    throw InputError(fmt::format("{}: it is over the limit of {} MiB; is it the right file?",
+                                 path.string(), max_mebibytes));
+  };
   std::ifstream file(path, std::ios::binary);
   std::string text;
+  std::error_code unknown;  // as of a pipe
+  const std::uintmax_t size = fs::file_size(path, unknown);
+  if (!unknown && size > max_bytes) refuse();
+  if (!unknown) text.reserve(size);
   std::vector<char> block(1 << 16);
   while (file.read(block.data(), std::ssize(block)).gcount() > 0) {
     text.append(block.data(), file.gcount());
-    if (std::ssize(text) > max_mebibytes << 20) {
-      throw InputError(fmt::format("{}: it is over the limit of {} MiB; is it the right file?",
-                                   path.string(), max_mebibytes));
-    }
+    if (text.size() > max_bytes) refuse();
   }
   if (!file.eof()) {
     throw InputError(fmt::format("{}: cannot read it ({}); check the path", path.string(),

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 #include <numeric>
-#include <set>
+#include <span>
 
 #include "halobench/input_error.hpp"
 
@@ -21,28 +21,46 @@ std::string shorten(std::string text, std::size_t limit) {
   return text.size() <= limit ? std::move(text) : text.substr(0, limit) + "...";
 }
 
-/// Finds what the parser would let pass: it keeps the last of two equal keys.
-class StructureCheck final : public Json::json_sax_t {
+/// Builds a document within our limits. The library's own builder keeps the last of two equal keys,
+/// and copies the members of an ordered object each time that it grows.
+class Builder final : public Json::json_sax_t {
  public:
-  bool null() override { return item(); }
-  bool boolean(bool /*value*/) override { return item(); }
-  bool number_integer(number_integer_t /*value*/) override { return item(); }
-  bool number_unsigned(number_unsigned_t /*value*/) override { return item(); }
-  bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return item(); }
-  bool string(string_t& /*value*/) override { return item(); }
-  bool binary(binary_t& /*value*/) override { return item(); }
+  explicit Builder(std::size_t max_values) : max_values_(max_values) {}
+
+  Json take() { return std::move(values_.front()); }
+
+  bool null() override { return add(nullptr); }
+  bool boolean(bool value) override { return add(value); }
+  bool number_integer(number_integer_t value) override { return add(value); }
+  bool number_unsigned(number_unsigned_t value) override { return add(value); }
+  bool number_float(number_float_t value, const string_t& /*text*/) override { return add(value); }
+  bool string(string_t& value) override { return add(value); }
+  bool binary(binary_t& /*value*/) override { return false; }
   bool start_object(std::size_t /*size*/) override { return open(); }
   bool start_array(std::size_t /*size*/) override { return open(); }
-  bool end_object() override { return close(); }
-  bool end_array() override { return close(); }
+
+  bool end_object() override {
+    const Level level = levels_.back();
+    Json::object_t members;
+    members.reserve(keys_.size() - level.first_key);
+    for (std::size_t at = 0; level.first_key + at < keys_.size(); ++at) {
+      members.emplace_back(std::move(keys_[level.first_key + at]),
+                           std::move(values_[level.first_value + at]));
+    }
+    return close(std::move(members));
+  }
+
+  bool end_array() override {
+    const auto first = values_.begin() + static_cast<std::ptrdiff_t>(levels_.back().first_value);
+    return close(Json::array_t(std::move_iterator(first), std::move_iterator(values_.end())));
+  }
 
   bool key(string_t& name) override {
-    Level& level = levels_.back();
-    level.key = name;
-    if (!level.keys.insert(name).second) {
-      throw InputError(path() + ": this key is given twice; keep one");
-    }
-    if (level.keys.size() > max_keys) {
+    const std::span earlier = std::span(keys_).subspan(levels_.back().first_key);
+    const bool is_repeated = std::ranges::count(earlier, name) > 0;
+    keys_.push_back(name);
+    if (is_repeated) throw InputError(path() + ": this key is given twice; keep one");
+    if (earlier.size() == max_keys) {
       throw InputError(
           fmt::format("{}: an object has over {} keys; remove some", path(), max_keys));
     }
@@ -57,38 +75,51 @@ class StructureCheck final : public Json::json_sax_t {
   }
 
  private:
+  /// Where the members of an open object or list start.
   struct Level {
-    std::set<std::string> keys;
-    std::string key;
-    std::size_t items = 0;
+    std::size_t first_key;
+    std::size_t first_value;
   };
 
-  bool item() {
-    if (!levels_.empty()) ++levels_.back().items;
+  bool add(Json value) {
+    if (++value_count_ > max_values_) {
+      throw InputError(fmt::format(
+          "it holds over {} values; put long lists of boxes in a boxes_file", max_values_));
+    }
+    values_.push_back(std::move(value));
     return true;
   }
   bool open() {
-    item();
     if (levels_.size() == max_depth) {
       throw InputError(fmt::format("{}: nested over {} deep; flatten it", path(), max_depth));
     }
-    levels_.emplace_back();
+    levels_.push_back({keys_.size(), values_.size()});
     return true;
   }
-  bool close() {
+  bool close(Json whole) {
+    keys_.resize(levels_.back().first_key);
+    values_.resize(levels_.back().first_value);
     levels_.pop_back();
-    return true;
+    return add(std::move(whole));
   }
   [[nodiscard]] std::string path() const {
     std::string path;
-    for (const Level& level : levels_) {
-      path = level.keys.empty() ? fmt::format("{}[{}]", path, level.items - 1)
-                                : key_path(path, level.key);
+    for (std::size_t depth = 0; depth < levels_.size(); ++depth) {
+      const Level& level = levels_[depth];
+      const Level next =
+          depth + 1 < levels_.size() ? levels_[depth + 1] : Level{keys_.size(), values_.size()};
+      path = next.first_key == level.first_key
+                 ? fmt::format("{}[{}]", path, next.first_value - level.first_value)
+                 : key_path(path, keys_[next.first_key - 1]);
     }
     return path;
   }
 
+  std::size_t max_values_;
+  std::size_t value_count_ = 0;
   std::vector<Level> levels_;
+  std::vector<std::string> keys_;
+  std::vector<Json> values_;
 };
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {
@@ -107,10 +138,10 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-Json parse_json(const std::string& text) {
-  StructureCheck check;
-  Json::sax_parse(text, &check, Json::input_format_t::json, true, /*ignore_comments=*/true);
-  return Json::parse(text, nullptr, true, /*ignore_comments=*/true);
+Json parse_json(const std::string& text, std::size_t max_values) {
+  Builder builder(max_values);
+  Json::sax_parse(text, &builder, Json::input_format_t::json, true, /*ignore_comments=*/true);
+  return builder.take();
 }
 
 std::string quote(const Json& value) {

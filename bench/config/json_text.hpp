@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,7 +10,7 @@
 namespace halobench::bench {
 
 /// JSON with comments and a byte-order mark allowed, and repeated keys not. Throws InputError.
-Json parse_json(const std::string& text);
+Json parse_json(const std::string& text, std::size_t max_values = SIZE_MAX);
 
 /// A short form of `value` for an error message.
 std::string quote(const Json& value);

@@ -80,7 +80,7 @@ class Sweep {
     return text;
   }
 
-  SweepOutcome run() {
+  Outcome run() {
     if (options_.folder.empty()) throw InputError("--out: it is missing; name a folder");
     measure_cases();
     const std::set<int> missing = missing_rank_counts();
@@ -92,12 +92,12 @@ class Sweep {
     const OutputFile table(folder_ / "table.md", true);
     const FolderLock lock(folder_);
     Supervisor supervisor;
-    SweepOutcome outcome;
+    Outcome outcome;
     for (const Step& step : steps_) {
       if (!step.is_done() && !launch(step, supervisor)) outcome.has_failed = true;
     }
-    outcome.markdown = render_results(read_results({folder_.string()}));
-    table.save(outcome.markdown);
+    outcome.text = render_results(ResultFiles(Words{folder_.string()}).all());
+    table.save(outcome.text);
     return outcome;
   }
 
@@ -144,7 +144,7 @@ class Sweep {
     return false;
   }
 
-  [[nodiscard]] SweepOutcome queue(const std::set<int>& rank_counts) const {
+  [[nodiscard]] Outcome queue(const std::set<int>& rank_counts) const {
     const std::string text = launcher_.batch_script(rank_counts);
     if (options_.submit) require_program("sbatch", "run this on the cluster, or drop --submit");
     const OutputFile script(folder_ / "job.sbatch", true);
@@ -176,7 +176,7 @@ class Sweep {
 
 }  // namespace
 
-SweepOutcome run_sweep(const RunOptions& run, const SweepOptions& options) {
+Outcome run_sweep(const RunOptions& run, const SweepOptions& options) {
   return Sweep(run, options).run();
 }
 

@@ -6,14 +6,9 @@
 
 namespace halobench::bench {
 
-struct SweepOutcome {
-  std::string markdown;
-  bool has_failed = false;
-};
-
 /// Runs the steps that are missing, or leaves that to a batch job. Starts neither MPI nor Kokkos.
 /// Throws InputError before anything is launched.
-SweepOutcome run_sweep(const RunOptions& run, const SweepOptions& options);
+Outcome run_sweep(const RunOptions& run, const SweepOptions& options);
 
 /// What that would launch, and what each case would take. Writes nothing. Throws InputError.
 std::string describe_sweep(const RunOptions& run, const SweepOptions& options);

@@ -50,7 +50,13 @@ std::string describe_machine(const Json& context) {
                         format_bytes(context["copy_bytes_per_second"]),
                         format_seconds(context.at("empty_launch_seconds")));
   }
-  return line;
+  const Json environment = context.value("environment", Json::object());
+  std::vector<std::string> variables;
+  for (const auto& item : environment.items()) {
+    variables.push_back(code_span(item.key() + '=' + item.value().get<std::string>()));
+  }
+  return variables.empty() ? line
+                           : fmt::format("{} Environment: {}.", line, fmt::join(variables, ", "));
 }
 
 void add_run_notes(const Json& result, bool is_check_only, Notes& notes) {
@@ -62,12 +68,6 @@ void add_run_notes(const Json& result, bool is_check_only, Notes& notes) {
   }
   if (!has_started(context)) return;
   notes.add(describe_machine(context));
-  const Json environment = context.value("environment", Json::object());
-  std::vector<std::string> variables;
-  for (const auto& item : environment.items()) {
-    variables.push_back(code_span(item.key() + '=' + item.value().get<std::string>()));
-  }
-  if (!variables.empty()) notes.add(fmt::format("Environment: {}.", fmt::join(variables, ", ")));
   for (const Json& change : context.at("overrides")) notes.add("Set: " + code_span(change) + '.');
   for (const Json& warning : is_check_only ? Json::array() : context.at("warnings")) {
     notes.add("**Do not trust these times:** " + escape(warning.get<std::string>()) + '.');
@@ -165,13 +165,14 @@ void add_cases_not_run(const Section& section, Notes& notes) {
 
 }  // namespace
 
+std::string describe_source(const Json& context) {
+  if (!context.contains("published")) return describe_machine(context);
+  return "Published figures, not measured by halobench: " + text_at(context, "published");
+}
+
 std::string write_notes(const Section& section) {
+  if (section.is_published()) return "- " + describe_source(section.context()) + '\n';
   Notes notes;
-  if (section.is_published()) {
-    notes.add("Published figures, not measured by halobench: " +
-              text_at(section.context(), "published"));
-    return notes.text();
-  }
   for (const Json* result : section.results) add_run_notes(*result, section.is_check_only(), notes);
   add_reading_notes(section, notes);
   add_record_notes(section, notes);

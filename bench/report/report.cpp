@@ -3,20 +3,21 @@
 #include <algorithm>
 #include <span>
 
+#include "profile/tables.hpp"
 #include "report/columns.hpp"
 #include "report/grid.hpp"
 #include "report/markdown.hpp"
 #include "report/notes.hpp"
+#include "report/side_by_side.hpp"
+#include "report/units.hpp"
 
 namespace halobench::bench {
 namespace {
 
 bool can_share_table(const Json& a, const Json& b) {
   const auto agree = [&](const char* key) { return a.value(key, Json()) == b.value(key, Json()); };
-  constexpr std::array job{"commit", "overrides", "check_only", "published", "config"};
-  constexpr std::array machine{"device", "backend", "environment"};
-  return std::ranges::all_of(job, agree) &&
-         (!has_started(b) || std::ranges::all_of(machine, agree));
+  constexpr std::array job{"commit", "overrides", "check_only", "config"};
+  return std::ranges::all_of(job, agree) && (!has_started(b) || is_same_source(a, b));
 }
 
 std::vector<Section> group_into_sections(std::span<const Json> results) {
@@ -110,6 +111,21 @@ std::string render_tables(const Section& section) {
   return text;
 }
 
+std::string render_profiles(const Section& section) {
+  std::string text;
+  for (const Block& block : section.blocks) {
+    for (const Json* record : block.records) {
+      if (!record->contains("profile")) continue;
+      const auto names = name_cells(*record);
+      text += "\n#" +
+              heading("Profile of " + names[0] + '/' + names[1] + '/' + names[2] + " on " +
+                      format_count(record->at("ranks"), "rank")) +
+              render_profile(record->at("profile"));
+    }
+  }
+  return text;
+}
+
 std::string render_section(const Section& section) {
   std::string text = heading(section.context().at("config").at("title"));
   const std::vector<Section> kinds = section.by_kind();
@@ -117,15 +133,19 @@ std::string render_section(const Section& section) {
     const std::string tables = render_tables(one);
     if (kinds.size() > 1 && !tables.empty()) text += '#' + heading(one.blocks.front().kind());
     text += tables;
+    if (&one != &kinds.back() && !tables.empty() && has_started(section.context())) {
+      text += "- " + describe_source(section.context()) + "\n\n";
+    }
   }
-  return text + write_notes(section);
+  return text + write_notes(section) + render_profiles(section);
 }
 
 }  // namespace
 
 std::string render_results(std::span<const Json> results) {
-  std::string text;
-  for (const Section& section : group_into_sections(results)) {
+  const std::vector<Section> sections = group_into_sections(results);
+  std::string text = render_side_by_side(sections);
+  for (const Section& section : sections) {
     text += (text.empty() ? "" : "\n") + render_section(section);
   }
   return text;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "config/files.hpp"
 #include "config/json_text.hpp"
@@ -11,28 +12,62 @@
 
 namespace halobench::bench {
 
+namespace {
+
 namespace fs = std::filesystem;
 
-Json read_result(const fs::path& path) {
-  constexpr std::int64_t max_mebibytes = 1024;
-  const std::string text = read_file(path, max_mebibytes);
+constexpr std::int64_t max_mebibytes = 1024;
+
+Json parse_result(const std::string& text) {
+  Json result = parse_json(text);
+  if (!result.contains("schema") || !result.contains("results")) {
+    throw InputError("it is not a result file; name one that a run saved");
+  }
+  if (result["schema"] != result_schema) {
+    throw InputError(fmt::format("its schema is {}, and this halobench reads {}; use a newer one",
+                                 quote(result["schema"]), result_schema));
+  }
+  require_any_object(result.at("context"), "context");
+  static_cast<void>(result["results"].get_ref<const Json::array_t&>());
+  return result;
+}
+
+/// Samples are four fifths of a file, and no table reads them.
+std::string without_samples(const std::string& text) {
+  constexpr std::string_view key = "\"samples\":";
+  std::string rest;
+  std::size_t from = 0;
+  for (std::size_t at = text.find(key); at != std::string::npos; at = text.find(key, at + 1)) {
+    const std::size_t open = text.find_first_not_of(' ', at + key.size());
+    if (open == std::string::npos || text[open] != '[') continue;
+    const std::size_t close = open + 1 + std::strspn(&text[open + 1], "0123456789.eE+-, \t\r\n");
+    rest.append(text, from, open + 1 - from);
+    from = close;
+  }
+  return rest.append(text, from);
+}
+
+}  // namespace
+
+void naming_file(const fs::path& path, const std::function<void()>& read) {
   try {
-    Json result = parse_json(text);
-    if (!result.contains("schema") || !result.contains("results")) {
-      throw InputError("it is not a result file; name one that a run saved");
-    }
-    if (result["schema"] != result_schema) {
-      throw InputError(fmt::format("its schema is {}, and this halobench reads {}; use a newer one",
-                                   quote(result["schema"]), result_schema));
-    }
-    render_results({&result, 1});  // finds what is missing while the file's name is at hand
-    return result;
-  } catch (const Json::exception& error) {
-    throw InputError(
-        fmt::format("{}: it is a damaged result file ({})", path.string(), error.what()));
+    read();
   } catch (const InputError& error) {
     throw error.within(path.string());
+  } catch (const std::exception& error) {
+    throw InputError(
+        fmt::format("{}: it is a damaged result file ({})", path.string(), error.what()));
   }
+}
+
+Json read_result(const fs::path& path) {
+  const std::string text = read_file(path, max_mebibytes);
+  Json result;
+  naming_file(path, [&] {
+    result = parse_result(text);
+    render_results({&result, 1});  // finds what is missing while the file's name is at hand
+  });
+  return result;
 }
 
 std::vector<fs::path> result_files_in(const fs::path& folder) {
@@ -45,16 +80,18 @@ std::vector<fs::path> result_files_in(const fs::path& folder) {
   return files;
 }
 
-std::vector<Json> read_results(const std::vector<std::string>& paths) {
-  std::vector<Json> results;
+ResultFiles::ResultFiles(const std::vector<std::string>& paths) {
   for (const std::string& path : paths) {
     std::error_code ignored;  // reading the file reports it
     const auto files =
         fs::is_directory(path, ignored) ? result_files_in(path) : std::vector<fs::path>{path};
     if (files.empty()) throw InputError(path + ": it holds no .json file; name a result");
-    for (const fs::path& file : files) results.push_back(read_result(file));
+    paths_.insert(paths_.end(), files.begin(), files.end());
   }
-  return results;
+  for (const fs::path& file : paths_) {
+    const std::string text = without_samples(read_file(file, max_mebibytes));
+    naming_file(file, [&] { results_.push_back(parse_result(text)); });
+  }
 }
 
 std::string ResultText::of(const Json& result) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <set>
 #include <string>
@@ -67,6 +68,27 @@ struct Section {
 /// False for a step of a sweep that failed before it could describe its machine.
 inline bool has_started(const Json& context) {
   return context.contains("device") || context.contains("published");
+}
+
+/// Whether two contexts are of one machine and build, or of one publication.
+inline bool is_same_source(const Json& a, const Json& b) {
+  constexpr std::array keys{"published", "commit", "device", "backend",
+                            "compiler",  "kokkos", "mpi",    "environment"};
+  return std::ranges::all_of(
+      keys, [&](const char* key) { return a.value(key, Json()) == b.value(key, Json()); });
+}
+
+inline std::vector<std::string> name_headers() {
+  return {"Kind", "Case", "Variant", "Ranks"};
+}
+
+inline std::vector<std::string> name_cells(const Json& record) {
+  return {record.at("kind"), record.at("case").at("name"), record.at("variant"),
+          record.at("ranks").dump()};
+}
+
+inline double published_seconds_per_call(const Json& record) {
+  return std::stod(record.at("printed").get<std::string>()) / record.at("calls").get<double>();
 }
 
 inline bool is_timed(const Json& record) {

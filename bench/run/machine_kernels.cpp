@@ -36,6 +36,27 @@ struct CopyHalf {
   KOKKOS_FUNCTION void operator()(std::int64_t at) const { chunks[half + at] = chunks[at]; }
 };
 
+struct Churn {
+  double* values;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t at) const {
+    Kokkos::Array<std::uint64_t, 8> chains{1, 2, 3, 4, 5, 6, 7, static_cast<std::uint64_t>(at)};
+    for (int step = 0; step < 10'000; ++step) {
+      for (int chain = 0; chain < 8; ++chain)
+        chains[chain] += (chains[(chain + 3) % 8] >> 7) ^ step;
+    }
+    values[at] = static_cast<double>(chains[0]);
+  }
+};
+
+struct Increment {
+  double* values;
+  std::int64_t last;
+  bool is_reversed;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t at) const { ++values[is_reversed ? last - at : at]; }
+};
+
 class MachineKernel : public Timed {
  public:
   explicit MachineKernel(std::int64_t bytes)
@@ -71,6 +92,23 @@ struct ContiguousCopy final : MachineKernel {
   }
 };
 
+struct Arithmetic final : MachineKernel {
+  using MachineKernel::MachineKernel;
+
+  void call() override { Kokkos::parallel_for(label, Range(space, 0, size), Churn{values.data()}); }
+};
+
+struct Handover final : MachineKernel {
+  using MachineKernel::MachineKernel;
+
+  void call() override {
+    for (const bool is_reversed : {true, false}) {
+      Kokkos::parallel_for(label, Range(space, 0, size),
+                           Increment{values.data(), size - 1, is_reversed});
+    }
+  }
+};
+
 struct CacheEviction final : MachineKernel {
   using MachineKernel::MachineKernel;
 
@@ -89,6 +127,14 @@ std::unique_ptr<Timed> make_empty_launch() {
 
 std::unique_ptr<Timed> make_copy(std::int64_t bytes) {
   return std::make_unique<ContiguousCopy>(bytes);
+}
+
+std::unique_ptr<Timed> make_arithmetic() {
+  return std::make_unique<Arithmetic>(sizeof(double) * ExecutionSpace().concurrency());
+}
+
+std::unique_ptr<Timed> make_handover(std::int64_t bytes) {
+  return std::make_unique<Handover>(bytes);
 }
 
 std::unique_ptr<Timed> make_cache_eviction(std::int64_t bytes) {

@@ -60,6 +60,24 @@ std::vector<std::string> Ranks::gather(const std::string& text) const {
   return texts;
 }
 
+void Ranks::visit_on_root(const std::string& text,
+                          const std::function<void(const std::string&)>& visit) const {
+  if (!is_root()) {
+    MPI_Send(text.data(), static_cast<int>(text.size()), MPI_CHAR, 0, 0, comm_);
+    return;
+  }
+  visit(text);
+  for (int rank = 1; rank < size_; ++rank) {
+    MPI_Status status;
+    MPI_Probe(rank, 0, comm_, &status);
+    int length = 0;
+    MPI_Get_count(&status, MPI_CHAR, &length);
+    std::string theirs(length, '\0');
+    MPI_Recv(theirs.data(), length, MPI_CHAR, rank, 0, comm_, MPI_STATUS_IGNORE);
+    visit(theirs);
+  }
+}
+
 std::string Ranks::first(const std::string& text) const {
   const int lowest = -static_cast<int>(max(text.empty() ? -size_ : -rank_));
   return lowest == size_ ? std::string() : broadcast(text, lowest);

@@ -30,6 +30,9 @@ class Ranks {
   [[nodiscard]] std::string broadcast(std::string text, int from = 0) const;
   /// Every rank's text, on every rank.
   [[nodiscard]] std::vector<std::string> gather(const std::string& text) const;
+  /// On the root, calls `visit` with each rank's text in turn.
+  void visit_on_root(const std::string& text,
+                     const std::function<void(const std::string&)>& visit) const;
   /// The lowest rank's text that is not empty, if any.
   [[nodiscard]] std::string first(const std::string& text) const;
 

@@ -1,7 +1,11 @@
 #include "run/record.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
+#include "profile/trial_profile.hpp"
+#include "run/gauges.hpp"
 #include "run/phases.hpp"
 #include "run/statistics.hpp"
 
@@ -10,10 +14,17 @@ namespace {
 
 constexpr double noisy_spread = 0.05;
 
-Json with_status(Json record, const char* status, const std::string& reason) {
+void set_status(Json& record, const char* status, const std::string& reason) {
   record["status"] = status;
   record["reason"] = reason;
-  return record;
+}
+
+/// How many more calls, for phases or a profile, fit in half the sampling time.
+std::int64_t spare_calls(const Json& record, const TimingOptions& options) {
+  if (!record.contains("calls")) return 1;
+  const double median = record["seconds_per_call"]["median"];
+  const double affordable = std::clamp(options.max_seconds / 2 / median, 3.0, 100.0);
+  return std::min(record["calls"].get<std::int64_t>(), static_cast<std::int64_t>(affordable));
 }
 
 }  // namespace
@@ -39,53 +50,62 @@ Json start_record(const Case& one, const Variant& variant) {
 }
 
 Json Recorder::record(const Case& one, const Variant& variant, Workload& workload,
-                      TimingOptions options) {
+                      const TimingOptions& timing) {
   Json record = start_record(one, variant);
   if (const auto obstacle = workload.obstacle(variant, fabric_)) {
-    return with_status(std::move(record), "skipped", *obstacle);
+    set_status(record, "skipped", *obstacle);
+    return record;
   }
+  const auto set_up = [&] { return workload.set_up(variant, world_); };
+  check_and_time(one.id(variant), *set_up(), timing, record);
+  if (options_.profiles && record["status"] == "ok") {
+    record["profile"] =
+        profile_trial(one.id(variant), set_up, spare_calls(record, timing), world_, options_.trace);
+  }
+  return record;
+}
 
-  const auto trial = workload.set_up(variant, world_);
-  const Verdict verdict = trial->check();
+void Recorder::check_and_time(const std::string& id, Trial& trial, TimingOptions options,
+                              Json& record) {
+  const Verdict verdict = trial.check(options_.may_repeat_check);
   record["digest"] = verdict.digest;
   record.update(verdict.figures);
   if (!verdict.notes.empty()) record["notes"] = verdict.notes;
-  if (!verdict.finding.empty() && verdict.fault.empty()) record["finding"] = verdict.finding;
-  if (!verdict.fault.empty()) {
-    if (variant.origin != Origin::peer)
-      return with_status(std::move(record), "failed", verdict.fault);
-    record["finding"] = verdict.fault;
+  if (!verdict.fault.empty() && record["origin"] != to_string(Origin::peer)) {
+    set_status(record, "failed", verdict.fault);
+    return;
   }
-  if (!copy_bandwidth_) return record;
+  const std::string& finding = verdict.fault.empty() ? verdict.finding : verdict.fault;
+  if (!finding.empty()) record["finding"] = finding;
+  if (!options_.copy_bandwidth) return;
 
-  options.time_limit = trial->time_limit();
-  const Timing timing = timer_.measure(one.id(variant), *trial, options);
-  if (!trial->is_data_sound()) {
-    return with_status(std::move(record), "failed",
-                       "its data did not stay finite and non-zero, or right");
+  options.time_limit = trial.time_limit();
+  Timing timing;
+  const Json gauges = between_gauges(world_, [&] { timing = timer_.measure(id, trial, options); });
+  if (!trial.is_data_sound()) {
+    set_status(record, "failed", "its data did not stay finite and non-zero, or right");
+    return;
   }
-  const Summary summary = summarize(timing.seconds_per_call);
+  const Json times = describe_samples(timing.seconds_per_call);
   record.update({{"calls", timing.calls},
                  {"total_seconds", timing.total_seconds},
-                 {"noisy", summary.spread() > noisy_spread}});
+                 {"noisy", times["spread"] > noisy_spread}});
   if (verdict.useful_bytes) {
-    const double bandwidth = *verdict.useful_bytes / summary.median;
+    const double bandwidth = *verdict.useful_bytes / times["median"].get<double>();
     record.update({{"useful_bytes", *verdict.useful_bytes},
                    {"bytes_per_second", bandwidth},
-                   {"share_of_copy", bandwidth / *copy_bandwidth_}});
+                   {"share_of_copy", bandwidth / *options_.copy_bandwidth}});
   }
-  record.update(trial->figures());
   if (timing.was_cut_short) record["cut_short"] = true;
-  const double affordable = std::clamp(options.max_seconds / 2 / summary.median, 3.0, 200.0);
-  record.update(
-      time_phases(*trial, std::min(timing.calls, static_cast<std::int64_t>(affordable)), world_));
+  record.update(trial.figures());
+  record["gauges"] = gauges;
+  record["seconds_per_call"] = times;
+  record.update(time_phases(trial, spare_calls(record, options), world_));
   options.progress = nullptr;
-  for (const auto& [name, work] : trial->parts()) {
-    const Timing part = timer_.measure(one.id(variant) + '/' + name, *work, options);
+  for (const auto& [name, work] : trial.parts()) {
+    const Timing part = timer_.measure(fmt::format("{}/{}", id, name), *work, options);
     record[name + "_seconds"] = summarize(part.seconds_per_call).median;
   }
-  record["seconds_per_call"] = describe_samples(timing.seconds_per_call);
-  return record;
 }
 
 }  // namespace halobench::bench

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "config/config.hpp"
+#include "profile/trace.hpp"
 #include "run/timing.hpp"
 
 namespace halobench::bench {
@@ -12,22 +13,30 @@ Json identify(const Case& one);
 /// Those, and which variant.
 Json start_record(const Case& one, const Variant& variant);
 
-/// Takes a variant from set-up through its check to its timing.
+struct RecordOptions {
+  std::optional<double> copy_bandwidth;  ///< none: nothing is timed
+  bool may_repeat_check = true;
+  bool profiles = false;
+  Trace* trace = nullptr;
+};
+
+/// Takes a variant from set-up through its check to its timing and profile.
 class Recorder {
  public:
-  /// Without a copy bandwidth, it only checks.
-  Recorder(const Ranks& world, const Fabric& fabric, Timer& timer,
-           std::optional<double> copy_bandwidth)
-      : world_(world), fabric_(fabric), timer_(timer), copy_bandwidth_(copy_bandwidth) {}
+  Recorder(const Ranks& world, const Fabric& fabric, Timer& timer, const RecordOptions& options)
+      : world_(world), fabric_(fabric), timer_(timer), options_(options) {}
 
   /// The result record. A variant of ours that is wrong gets no time. Collective.
-  Json record(const Case& one, const Variant& variant, Workload& workload, TimingOptions options);
+  Json record(const Case& one, const Variant& variant, Workload& workload,
+              const TimingOptions& timing);
 
  private:
+  void check_and_time(const std::string& id, Trial& trial, TimingOptions options, Json& record);
+
   const Ranks& world_;
   Fabric fabric_;
   Timer& timer_;
-  std::optional<double> copy_bandwidth_;
+  RecordOptions options_;
 };
 
 }  // namespace halobench::bench

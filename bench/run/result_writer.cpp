@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "halobench/input_error.hpp"
 
 namespace halobench::bench {
@@ -9,25 +11,32 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::optional<OutputFile> open_native_file(const RunOptions& options) {
-  if (!options.benchmark_out) return std::nullopt;
-  const auto resolved = [](const fs::path& path) {
+void require_distinct_files(const RunOptions& options) {
+  std::set<fs::path> files;
+  for (const auto& path : {options.out, options.benchmark_out, options.trace}) {
     std::error_code ignored;  // opening the file reports it
-    return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
-  };
-  if (options.out && resolved(*options.out) == resolved(*options.benchmark_out)) {
-    throw InputError("--benchmark-out: it is the same file as --out; name another");
+    if (path && !files.insert(fs::weakly_canonical(fs::absolute(*path, ignored), ignored)).second) {
+      throw InputError(*path + ": it is the same file as another output; name another");
+    }
   }
-  return OutputFile(*options.benchmark_out, options.force);
+}
+
+std::optional<OutputFile> open_side_file(const RunOptions& options,
+                                         const std::optional<std::string>& path) {
+  if (!path) return std::nullopt;
+  require_distinct_files(options);
+  return OutputFile(*path, options.force);
 }
 
 }  // namespace
 
 ResultWriter::ResultWriter(const RunOptions& options, const std::string& config_name,
                            const Json& result)
-    : native_file_(open_native_file(options)),
+    : native_file_(open_side_file(options, options.benchmark_out)),
+      trace_file_(open_side_file(options, options.trace)),
       result_file_(open_result_file(options, config_name, result)) {
   if (native_file_) native_file_->claim("{}\n");
+  if (trace_file_) trace_file_->claim("[]\n");
 }
 
 OutputFile ResultWriter::open_result_file(const RunOptions& options, const std::string& config_name,
@@ -47,8 +56,18 @@ OutputFile ResultWriter::open_result_file(const RunOptions& options, const std::
 }
 
 void ResultWriter::save(const Json& result, const Timer& timer) {
-  result_file_.save(text_.of(result));
+  if (!result["complete"] && Clock::now() < next_save_) return;
+  const auto start = Clock::now();
+  const std::string text = text_.of(result);
+  result_file_.save(text);
   if (native_file_) native_file_->save(timer.native_json());
+  // Rewriting a large file after every case would take time quadratic in the cases.
+  constexpr std::size_t large = 1 << 20;
+  if (text.size() > large) next_save_ = start + 10 * (Clock::now() - start);
+}
+
+void ResultWriter::save_trace(const std::string& text) const {
+  if (trace_file_) trace_file_->save(text);
 }
 
 }  // namespace halobench::bench

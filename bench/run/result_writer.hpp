@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -22,14 +23,19 @@ class ResultWriter {
 
   /// Records may have been appended since the last call, but not changed.
   void save(const Json& result, const Timer& timer);
+  void save_trace(const std::string& text) const;
 
  private:
+  using Clock = std::chrono::steady_clock;
+
   OutputFile open_result_file(const RunOptions& options, const std::string& config_name,
                               const Json& result);
 
   ResultText text_;
   std::optional<OutputFile> native_file_;
+  std::optional<OutputFile> trace_file_;
   OutputFile result_file_;
+  Clock::time_point next_save_;
 };
 
 }  // namespace halobench::bench

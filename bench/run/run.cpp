@@ -103,12 +103,15 @@ Json run_cases(const RunOptions& options, const MpiJob& job) {
   });
 
   std::optional<double> copy_bandwidth;
-  if (!options.check) {
+  if (options.is_timed()) {
     context.update(measure_machine(session, memory));
     copy_bandwidth = context["copy_bytes_per_second"].get<double>();
   }
   Timer timer(world);
-  Recorder recorder(world, session.fabric(), timer, copy_bandwidth);
+  Trace trace(world);
+  Recorder recorder(
+      world, session.fabric(), timer,
+      {copy_bandwidth, !options.once, options.is_profiled(), options.trace ? &trace : nullptr});
   {
     Progress progress(world.is_root(), steps);
     for (const Case& one : cases) {
@@ -118,6 +121,10 @@ Json run_cases(const RunOptions& options, const MpiJob& job) {
       result["complete"] = &one == &cases.back();
       if (writer) writer->save(result, timer);
     }
+  }
+  if (options.trace) {
+    const std::string text = trace.text();
+    if (writer) writer->save_trace(text);
   }
   if (writer) fmt::print(stderr, "Saved {}\n", writer->path().string());
   return result;

@@ -33,6 +33,7 @@ struct Variant {
   Origin origin;
   std::string family;  ///< variants of one family do the same job, and are compared
   std::string help;
+  bool is_reproducible = true;  ///< its digest is the same on every run and machine
 };
 
 struct Verdict {
@@ -58,8 +59,9 @@ using PhasedCall = std::function<void(const PhaseObserver&)>;
 /// One variant of one case, set up. Every member is collective.
 class Trial : public Timed {
  public:
-  /// Makes a call on known data and checks its output. All ranks get the same verdict.
-  virtual Verdict check() = 0;
+  /// Makes a call on known data, or with `may_repeat` perhaps several, and checks the output.
+  /// All ranks get the same verdict.
+  virtual Verdict check(bool may_repeat) = 0;
   /// Whether the timed calls left the data fit for another.
   virtual bool is_data_sound() = 0;
   virtual std::vector<Part> parts() { return {}; }

@@ -3,7 +3,9 @@
 import json
 import os
 import re
+import shutil
 import subprocess
+import sys
 import tempfile
 import unittest
 from dataclasses import dataclass
@@ -25,6 +27,14 @@ def halo(**parameters):
 def digest_config(rows, **parameters):
     cases = [row["case"] | {"name": row["name"]} for row in rows]
     return {"benchmarks": [{"kind": "halo", "cases": cases} | parameters]}
+
+
+def python_with(module):
+    for python in filter(shutil.which, (sys.executable, "/usr/bin/python3")):
+        probe = subprocess.run([python, "-c", f"import {module}"], capture_output=True, check=False)
+        if probe.returncode == 0:
+            return python
+    raise unittest.SkipTest(f"{module} is not installed; scripts/test installs it")
 
 
 def table_rows(markdown):

@@ -16,15 +16,15 @@ const std::vector<std::string> bin_keys{"home", "work", "random"};
 const std::vector<Variant> binning_methods{
     {"serial", Origin::published, "binning", "A counting sort on the host, with copies"},
     {"ticket", Origin::published, "binning",
-     "Atomic tickets, a scan and a scatter; the order in a bin varies"},
+     "Atomic tickets, a scan and a scatter; the order in a bin varies", false},
     {"stable", Origin::ours, "binning", "Parallel, in exactly the serial order"}};
 const std::vector<Variant> assignment_methods{
     {"managed_serial", Origin::published, "assignment", "The serial loop on managed memory"},
     {"copy_serial", Origin::published, "assignment", "The serial loop on copies"},
     {"racy", Origin::published, "assignment",
-     "A thread for each agent, with plain counters; overfills schools"},
+     "A thread for each agent, with plain counters; overfills schools", false},
     {"ticket", Origin::published, "assignment",
-     "A thread for each agent, with atomic tickets; who teaches varies"},
+     "A thread for each agent, with atomic tickets; who teaches varies", false},
     {"exact", Origin::ours, "assignment",
      "Parallel, on device memory, with exactly the serial result"}};
 
@@ -69,10 +69,10 @@ class AgentTrial final : public Trial {
         repeats_(repeats),
         useful_bytes_(useful_bytes) {}
 
-  Verdict check() override {
+  Verdict check(bool may_repeat) override {
     std::set<std::uint64_t> digests;
     AgentOutcome worst;
-    for (int repeat = 0; repeat < repeats_ && worst.fault.empty(); ++repeat) {
+    for (int repeat = 0; repeat < (may_repeat ? repeats_ : 1) && worst.fault.empty(); ++repeat) {
       const AgentOutcome outcome = inspect();
       digests.insert(outcome.digest);
       worst = {outcome.digest, outcome.fault,

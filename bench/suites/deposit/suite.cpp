@@ -16,10 +16,11 @@ namespace {
 const std::vector<std::string> kernels{"current", "explicit", "beam", "beam_xy"};
 const std::vector<std::string> orders{"lattice", "wake", "reordered", "sorted", "shuffled"};
 const std::vector<Variant> methods{
-    {"global", Origin::published, "deposit", "A thread for each particle, and atomic adds"},
+    {"global", Origin::published, "deposit", "A thread for each particle, and atomic adds", false},
     {"shared", Origin::published, "deposit",
-     "Tiles: in scratch memory on a GPU, in four colours on a CPU"},
-    {"adaptive", Origin::ours, "deposit", "Bins runs of particles, and splits crowded tiles"},
+     "Tiles: in scratch memory on a GPU, in four colours on a CPU", false},
+    {"adaptive", Origin::ours, "deposit", "Bins runs of particles, and splits crowded tiles",
+     false},
     {"reproducible", Origin::ours, "deposit",
      "Adaptive with exact sums: the same bits everywhere"}};
 
@@ -104,12 +105,14 @@ class DepositTrial final : public Trial {
   }
 
   /// Twice, as the second call finds the workspace as the first left it.
-  Verdict check() override {
+  Verdict check(bool may_repeat) override {
     first_call_seconds_ = time_once(Ranks(), [&] { call(); });
     const DepositOutcome first = bench_.inspect();
-    bench_.empty_grid();
-    call();
-    const DepositOutcome second = bench_.inspect();
+    if (may_repeat) {
+      bench_.empty_grid();
+      call();
+    }
+    const DepositOutcome second = may_repeat ? bench_.inspect() : first;
     std::string fault = first.fault.empty() ? second.fault : first.fault;
     if (fault.empty() && method_ == DepositMethod::reproducible && first.digest != second.digest) {
       fault = "two calls gave different bits";

@@ -65,7 +65,7 @@ class LineTrial final : public Trial {
   LineTrial(const LineOptions& options, const Ranks& ranks, std::optional<double> time_limit)
       : options_(options), ranks_(ranks), bench_(options, ranks), time_limit_(time_limit) {}
 
-  Verdict check() override {
+  Verdict check(bool /*may_repeat*/) override {
     call();
     return inspect();
   }

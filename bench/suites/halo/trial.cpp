@@ -15,11 +15,11 @@ HaloTrial::HaloTrial(std::unique_ptr<Exchange> exchange, const FieldShape& shape
       is_nodal_(shape.options().nodal != Flags3{}),
       trial_(std::move(trial)) {}
 
-Verdict HaloTrial::check() {
+Verdict HaloTrial::check(bool may_repeat) {
   if (is_sum(options_.method)) return check_on(Input::by_copy);
   Verdict verdict = check_on(Input::by_position);
   // The digest's input cannot tell the copies of a shared node apart.
-  if (is_nodal_ && trial_.keeps_owner_rule && verdict.fault.empty()) {
+  if (may_repeat && is_nodal_ && trial_.keeps_owner_rule && verdict.fault.empty()) {
     verdict.fault = check_on(Input::by_copy).fault;
   }
   return verdict;

@@ -24,7 +24,7 @@ class HaloTrial final : public Trial {
   HaloTrial(std::unique_ptr<Exchange> exchange, const FieldShape& shape, const HaloOptions& options,
             const Ranks& ranks, HaloTrialOptions trial = {});
 
-  Verdict check() override;
+  Verdict check(bool may_repeat) override;
   std::int64_t reset() override;
   void call() override { exchange_->call(); }
   void fence() override { exchange_->fence(); }

@@ -18,7 +18,8 @@ constexpr std::int64_t bytes_per_particle = 4 * sizeof(double) + sizeof(int);
 
 // In the order of MeshMethod.
 const std::vector<Variant> methods{
-    {"atomic", Origin::published, "particle_mesh", "Atomic adds, then the atomic SumBoundary"},
+    {"atomic", Origin::published, "particle_mesh", "Atomic adds, then the atomic SumBoundary",
+     false},
     {"reproducible", Origin::ours, "particle_mesh",
      "Exact sums, with the same bits for any ranks, boxes and threads"}};
 
@@ -67,11 +68,11 @@ class MeshTrial final : public Trial {
     bench_.use(method);
   }
 
-  Verdict check() override {
+  Verdict check(bool may_repeat) override {
     std::set<std::uint64_t> digests;
     MeshOutcome outcome;
     double mass_error = 0;
-    for (int repeat = 0; repeat < repeats_ && outcome.fault.empty(); ++repeat) {
+    for (int repeat = 0; repeat < (may_repeat ? repeats_ : 1) && outcome.fault.empty(); ++repeat) {
       call();
       outcome = bench_.inspect();
       digests.insert(outcome.digest);

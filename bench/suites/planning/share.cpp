@@ -1,6 +1,7 @@
 #include "suites/planning/share.hpp"
 
 #include "halobench/halo/detail/launches.hpp"
+#include "suites/hash.hpp"
 
 namespace halobench::bench {
 
@@ -18,6 +19,7 @@ PlannedShare plan_one_share(const PlannedJob& job, HaloMethod method) {
   for (const auto& transfer : routes.incoming) share.values_in += transfer.region.volume();
   for (const auto& message : routes.mail.sends) share.values_sent += message.size;
   for (const auto& message : routes.mail.receives) share.values_received += message.size;
+  for (const auto& message : routes.mail.sends) share.digest += hash_of(message.peer, message.size);
   share.plan_bytes = launches.device_bytes();
   return share;
 }

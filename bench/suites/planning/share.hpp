@@ -21,6 +21,7 @@ struct PlannedShare {
   std::int64_t values_sent = 0;
   std::int64_t values_received = 0;
   std::int64_t plan_bytes = 0;
+  std::uint64_t digest = 0;  ///< of the peers, and the size of each message
 };
 
 /// Everything from splitting the domain to uploading the passes, for the rank of the middle box.

@@ -18,13 +18,11 @@ class PlanningTrial final : public Trial {
  public:
   PlanningTrial(const PlannedJob& job, HaloMethod method) : job_(job), method_(method) {}
 
-  Verdict check() override {
+  Verdict check(bool /*may_repeat*/) override {
     release_freed_memory();
     reset_peak_resident_bytes();
     call();
-    const std::size_t digest = std::hash<std::string>()(fmt::format(
-        "{} {} {} {}", share_.boxes, share_.peers, share_.values_in, share_.values_sent));
-    return {format_digest(digest),
+    return {format_digest(share_.digest),
             is_data_sound() ? "" : "the plan does not move one value for each ghost",
             std::nullopt,
             {{"boxes", product(job_.boxes)},
@@ -81,7 +79,7 @@ class PlanningWorkload final : public Workload {
 
   std::unique_ptr<Trial> set_up(const Variant& variant, const Ranks& /*ranks*/) override {
     return std::make_unique<PlanningTrial>(
-        job_, variant.name == "fill" ? HaloMethod::fill : HaloMethod::sum_gather);
+        job_, variant.name == "plan_fill" ? HaloMethod::fill : HaloMethod::sum_gather);
   }
 
  private:
@@ -105,8 +103,8 @@ const bool is_registered = register_suite(
           {"box_size", Type::integers_xyz, 64, "Cells in a box", 8, 1024},
           {"nghost", Type::integers_xyz, 3, "Ghost width", 0, 8},
           {"planned_ranks", Type::integer, 64, "Ranks to plan for", 1, max_ranks, {}, {}, true}},
-     .variants = {{"fill", Origin::ours, "fill", "The plan of a fill"},
-                  {"sum_gather", Origin::ours, "sum", "The plan of our sum"}},
+     .variants = {{"plan_fill", Origin::ours, "fill", "The plan of a fill"},
+                  {"plan_sum", Origin::ours, "sum", "The plan of our sum"}},
      .make_workload =
          [](const Json& parameters, int ranks, InputFiles& /*files*/) {
            return std::make_unique<PlanningWorkload>(parameters, ranks);

@@ -73,7 +73,7 @@ class VectorsTrial final : public Trial {
       : design_(design), bench_(design, n_tri, oversubscribes), expected_(expected) {}
 
   /// The first run is cold: no array has been pooled, nor freed to the system's allocator.
-  Verdict check() override {
+  Verdict check(bool /*may_repeat*/) override {
     release_freed_memory();
     const std::uint64_t checksum = run_on_input("cold_");
     Verdict verdict{format_digest(checksum), ""};

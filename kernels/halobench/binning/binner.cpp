@@ -1,10 +1,10 @@
 #include "halobench/binning/binner.hpp"
 
-#include <Kokkos_Profiling_ScopedRegion.hpp>
 #include <string>
 
 #include "halobench/binning/stable_sort.hpp"
 #include "halobench/input_error.hpp"
+#include "halobench/platform/tool_region.hpp"
 
 namespace halobench {
 namespace {
@@ -47,7 +47,7 @@ using TaggedRange = Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<int>, 
 }  // namespace
 
 Bins Binner::run(const ExecutionSpace& space, const int* keys, int count, int bins) {
-  const Kokkos::Profiling::ScopedRegion region("halobench::binning");
+  const ToolRegion region("halobench::binning");
   if (count < 0 || count > max_binned_items || bins < 0 || bins > max_bins) {
     throw InputError("count, bins: one is out of range; use up to " +
                      std::to_string(max_binned_items) + " items and " + std::to_string(max_bins) +

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <Kokkos_Profiling_ScopedRegion.hpp>
-
 #include "halobench/deposit/detail/tiled.hpp"
+#include "halobench/platform/tool_region.hpp"
 
 namespace halobench {
 
@@ -19,7 +18,7 @@ class AdaptiveDeposit {
   /// Fences `space`.
   DepositCounts run(const ExecutionSpace& space, const ParticlesOf<Physics>& particles,
                     const Planes<Physics>& planes) {
-    const Kokkos::Profiling::ScopedRegion region("halobench::deposit::adaptive");
+    const ToolRegion region("halobench::deposit::adaptive");
     const auto sources = calls_.begin(space, particles);
     tiled_.sum(space, sources, Sink{sources.physics, planes, sources.locator.inverse_cell_size});
     return calls_.end(space, sources);

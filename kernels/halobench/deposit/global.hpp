@@ -1,8 +1,7 @@
 #pragma once
 
-#include <Kokkos_Profiling_ScopedRegion.hpp>
-
 #include "halobench/deposit/detail/direct.hpp"
+#include "halobench/platform/tool_region.hpp"
 
 namespace halobench {
 
@@ -17,7 +16,7 @@ class GlobalDeposit {
   /// Fences `space`.
   DepositCounts run(const ExecutionSpace& space, const ParticlesOf<Physics>& particles,
                     const Planes<Physics>& planes) {
-    const Kokkos::Profiling::ScopedRegion region("halobench::deposit::global");
+    const ToolRegion region("halobench::deposit::global");
     const auto sources = calls_.begin(space, particles);
     Kokkos::parallel_for("halobench::deposit::global::add", Range(space, 0, particles.count),
                          Kernel{sources, planes});

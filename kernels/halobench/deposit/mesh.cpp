@@ -1,6 +1,5 @@
 #include "halobench/deposit/mesh.hpp"
 
-#include <Kokkos_Profiling_ScopedRegion.hpp>
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -12,6 +11,7 @@
 #include "halobench/input_error.hpp"
 #include "halobench/platform/agree.hpp"
 #include "halobench/platform/duplicate_comm.hpp"
+#include "halobench/platform/tool_region.hpp"
 
 namespace halobench {
 namespace {
@@ -208,7 +208,7 @@ MeshDeposit& MeshDeposit::operator=(MeshDeposit&&) noexcept = default;
 
 std::int64_t MeshDeposit::run(const ExecutionSpace& space, const MeshParticles& particles,
                               const Field& field) {
-  const Kokkos::Profiling::ScopedRegion region("halobench::mesh");
+  const ToolRegion region("halobench::mesh");
   if (field.shape() != state_->shape) {
     throw InputError("field: the deposit was built for another shape; build one for this field's");
   }

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <Kokkos_Profiling_ScopedRegion.hpp>
-
 #include "halobench/deposit/detail/quanta_grid.hpp"
 #include "halobench/deposit/detail/tiled.hpp"
+#include "halobench/platform/tool_region.hpp"
 
 #ifndef HALOBENCH_NO_FUSED_MULTIPLY_ADD
 #error "fused multiply-add would change the bits: link halobench::reproducible, which turns it off"
@@ -31,7 +30,7 @@ class ReproducibleDeposit {
   /// Fences `space`.
   DepositCounts run(const ExecutionSpace& space, const ParticlesOf<Physics>& particles,
                     const Planes<Physics>& planes) {
-    const Kokkos::Profiling::ScopedRegion region("halobench::deposit::reproducible");
+    const ToolRegion region("halobench::deposit::reproducible");
     for (;;) {
       const auto sources = calls_.begin(space, particles);
       const auto sink = grid_.open(space, scales_);

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <Kokkos_Profiling_ScopedRegion.hpp>
 #include <string>
 
 #include "halobench/deposit/detail/direct.hpp"
 #include "halobench/deposit/detail/shared_tiles.hpp"
 #include "halobench/input_error.hpp"
+#include "halobench/platform/tool_region.hpp"
 
 namespace halobench {
 
@@ -40,7 +40,7 @@ class SharedDeposit {
   /// Fences `space`.
   DepositCounts run(const ExecutionSpace& space, const ParticlesOf<Physics>& particles,
                     const Planes<Physics>& planes) {
-    const Kokkos::Profiling::ScopedRegion region("halobench::deposit::shared");
+    const ToolRegion region("halobench::deposit::shared");
     const auto sources = calls_.begin(space, particles);
     bins_.build(space, tiles_, particles.without_attributes(), sources.tally);
     if constexpr (How == Schedule::gpu) {

@@ -1,6 +1,5 @@
 #include "halobench/halo/plan.hpp"
 
-#include <Kokkos_Profiling_ScopedRegion.hpp>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -12,6 +11,7 @@
 #include "halobench/messages/detail/handshake.hpp"
 #include "halobench/platform/agree.hpp"
 #include "halobench/platform/duplicate_comm.hpp"
+#include "halobench/platform/tool_region.hpp"
 
 namespace halobench {
 namespace {
@@ -53,6 +53,7 @@ struct HaloPlan::State {
   /// Comes before and after the work on other ranks' boxes.
   void meet_partners(const ExecutionSpace& space) const {
     if (!handshake->is_needed()) return;
+    const ToolRegion region("halobench::halo::handshake");
     space.fence(fence_label);
     handshake->meet(*window_in_flight);
   }
@@ -70,7 +71,7 @@ struct HaloPlan::State {
 
 HaloPlan::HaloPlan(const ExecutionSpace& space, const FieldShape& shape, MPI_Comm comm,
                    const HaloOptions& options) {
-  const Kokkos::Profiling::ScopedRegion region("halobench::halo::plan");
+  const ToolRegion region("halobench::halo::plan");
   state_ = std::make_unique<State>(space, shape, comm, options);
 }
 
@@ -101,7 +102,10 @@ void HaloPlan::start(const ExecutionSpace& space, const Field& field,
   end_phase(observer, "pack");
   // A GPU works while the host sends. A CPU's kernel would hold the messages back.
   if (on_gpu) run_local();
-  if (state.has_mail) state.channel->send(values);
+  if (state.has_mail) {
+    const ToolRegion region("halobench::halo::send");
+    state.channel->send(values);
+  }
   state.meet_partners(space);
   end_phase(observer, "send");
   if (!on_gpu) run_local();
@@ -112,7 +116,10 @@ void HaloPlan::finish(const ExecutionSpace& space, const PhaseObserver& observer
   if (!state.field_in_flight) throw std::logic_error("halobench: finish() without start()");
   double* const values = *state.field_in_flight;
   state.field_in_flight.reset();
-  if (state.has_mail) state.channel->wait();
+  if (state.has_mail) {
+    const ToolRegion region("halobench::halo::wait");
+    state.channel->wait();
+  }
   end_phase(observer, "wait");
   if (state.has_mail) {
     state.launches->unpack(space, values, state.channel->receive_buffer());

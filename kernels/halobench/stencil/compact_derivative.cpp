@@ -7,6 +7,7 @@
 #include "halobench/messages/detail/channel.hpp"
 #include "halobench/platform/agree.hpp"
 #include "halobench/platform/duplicate_comm.hpp"
+#include "halobench/platform/tool_region.hpp"
 #include "halobench/stencil/detail/line_kernels.hpp"
 
 namespace halobench {
@@ -108,6 +109,7 @@ struct CompactDerivative::State {
   }
 
   void exchange(const ExecutionSpace& space, detail::Channel& channel, double* field) const {
+    const ToolRegion region("halobench::stencil::exchange");
     space.fence(fence_label);
     channel.send(field);
     channel.wait();

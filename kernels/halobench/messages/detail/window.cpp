@@ -1,5 +1,6 @@
 #include "halobench/messages/detail/window.hpp"
 
+#include <Kokkos_Core.hpp>
 #include <exception>
 #include <filesystem>
 #include <numeric>
@@ -9,6 +10,12 @@ namespace {
 
 constexpr std::int64_t value_bytes = sizeof(double);
 constexpr std::int64_t line_bytes = 64;
+constexpr const char* label = "halobench::messages::window";
+
+/// Tools are told of a window, which Kokkos does not allocate.
+auto host_space() {
+  return Kokkos::Tools::make_space_handle(Kokkos::HostSpace::name());
+}
 
 }  // namespace
 
@@ -40,7 +47,7 @@ bool Node::has_room_for(std::int64_t size) const {
   return sum(error || bytes > space.available / 2 ? 1 : 0) == 0;
 }
 
-Window::Window(const Node& node, std::int64_t size) {
+Window::Window(const Node& node, std::int64_t size) : own_bytes_(size * value_bytes) {
   double* own = nullptr;
   const std::int64_t lines = size * value_bytes / line_bytes + 2;
   MPI_Win_allocate_shared(lines * line_bytes, 1, MPI_INFO_NULL, node.comm(),
@@ -52,10 +59,12 @@ Window::Window(const Node& node, std::int64_t size) {
   own += -reinterpret_cast<std::uintptr_t>(own) % line_bytes / value_bytes;
   std::fill_n(own, size, 0.0);
   own_offset_ = own - values_;
+  Kokkos::Tools::allocateData(host_space(), label, own, own_bytes_);
 }
 
 // Freeing waits for every rank, which an error on this one alone would turn into a hang.
 Window::~Window() {
+  Kokkos::Tools::deallocateData(host_space(), label, values_ + own_offset_, own_bytes_);
   MPI_Win_unlock_all(window_);
   if (std::uncaught_exceptions() == 0) MPI_Win_free(&window_);
 }

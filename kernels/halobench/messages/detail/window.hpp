@@ -51,6 +51,7 @@ class Window {
   MPI_Win window_ = MPI_WIN_NULL;
   double* values_ = nullptr;
   std::int64_t own_offset_ = 0;
+  std::int64_t own_bytes_;
 };
 
 }  // namespace halobench::detail

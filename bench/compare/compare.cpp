@@ -1,0 +1,205 @@
+#include "compare/compare.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <set>
+#include <unordered_map>
+
+#include "compare/verdict.hpp"
+#include "halobench/input_error.hpp"
+#include "report/markdown.hpp"
+#include "report/matching.hpp"
+#include "report/result_file.hpp"
+#include "report/section.hpp"
+#include "report/units.hpp"
+#include "suites/suite.hpp"
+
+namespace halobench::bench {
+namespace {
+
+constexpr std::array context_keys{"device",        "backend",     "gpus",     "threads",
+                                  "compiler",      "build_type",  "kokkos",   "mpi",
+                                  "gpu_aware_mpi", "environment", "warnings", "commit"};
+
+/// What the runs of one side say of one variant of one case.
+struct Entry {
+  std::vector<std::string> names;
+  std::vector<RunTime> times{};
+  std::set<std::string> digests{};
+  std::string failure{};
+};
+
+/// OLD or NEW. Skipped and published records are left out.
+class Side {
+ public:
+  explicit Side(std::span<const Json> results) {
+    const WorkKeys keys;
+    for (const Json& result : results) {
+      const Json& context = result.at("context");
+      if (context.contains("published")) continue;
+      for (const char* key : context_keys) {
+        if (context.contains(key))
+          facts[key].insert(context[key].is_string() ? context[key].get<std::string>()
+                                                     : one_line(context[key]));
+      }
+      for (const Json& record : result.at("results")) {
+        if (record.at("status") != "skipped") add(keys.of(record), record);
+      }
+    }
+  }
+
+  std::vector<std::string> order;
+  std::unordered_map<std::string, Entry> entries;
+  std::map<std::string, std::set<std::string>> facts;
+
+ private:
+  void add(std::string key, const Json& record) {
+    std::vector<std::string> names = name_cells(record);
+    key += '/' + names[1];
+    const auto [place, is_new] = entries.try_emplace(key, Entry{std::move(names)});
+    if (is_new) order.push_back(std::move(key));
+    Entry& entry = place->second;
+    if (record.at("status") == "failed") {
+      entry.failure = record.at("reason");
+      return;
+    }
+    entry.digests.insert(record.at("digest").get<std::string>());
+    if (is_timed(record)) entry.times.push_back(read_run_time(record));
+  }
+};
+
+bool has_same_hardware(const Side& a, const Side& b) {
+  return std::ranges::all_of(std::array{"device", "gpus", "threads"}, [&](const char* key) {
+    return a.facts.contains(key) && b.facts.contains(key) && a.facts.at(key) == b.facts.at(key);
+  });
+}
+
+/// False for a variant that this build lacks.
+bool is_reproducible(const std::string& kind, const std::string& name) {
+  const auto suite = std::ranges::find(suites(), kind, &Suite::kind);
+  if (suite == suites().end()) return false;
+  const auto variant = std::ranges::find(suite->variants, name, &Variant::name);
+  return variant != suite->variants.end() && variant->is_reproducible &&
+         variant->origin != Origin::peer;
+}
+
+std::string id_of(const Entry& entry) {
+  const auto& names = entry.names;
+  return escape(fmt::format("{}/{}/{} on {}", names[0], names[1], names[2],
+                            format_count(std::stol(names[3]), "rank")));
+}
+
+class Comparison {
+ public:
+  Comparison(const Side& before, const Side& after, double threshold) : threshold_(threshold) {
+    for (const char* header : {"Old", "New", "New / old", "Interval", "Verdict"})
+      table_.headers.emplace_back(header);
+    std::vector<std::pair<const Entry*, const Entry*>> pairs;
+    for (const std::string& key : after.order) {
+      if (before.entries.contains(key))
+        pairs.emplace_back(&before.entries.at(key), &after.entries.at(key));
+    }
+    ChangeEstimator estimator(pairs.size(), has_same_hardware(before, after));
+    for (const auto& [old_entry, new_entry] : pairs) add_row(*old_entry, *new_entry, estimator);
+    note_contexts(before, after);
+    note_missing(before, after, "old");
+    note_missing(after, before, "new");
+  }
+
+  [[nodiscard]] bool is_empty() const { return table_.rows.empty(); }
+
+  [[nodiscard]] Outcome outcome() const {
+    std::vector<std::string> counts;
+    for (const auto& [verdict, count] : verdicts_)
+      counts.push_back(fmt::format("{} {}", count, verdict));
+    const char* const advice =
+        verdicts_.contains("unclear")
+            ? " To settle what is unclear, compare two folders of eight runs, taken in turn."
+            : "";
+    return {
+        fmt::format("{}{}\n- Verdicts: {}. The threshold is {:g}%.{}\n{}", heading("What changed"),
+                    table_.render(), fmt::join(counts, ", "), 100 * threshold_, advice, notes_),
+        has_failed_};
+  }
+
+ private:
+  void add_row(const Entry& before, const Entry& after, ChangeEstimator& estimator) {
+    std::vector<std::string> cells(4);
+    std::string verdict = "not timed";
+    if (!before.times.empty() && !after.times.empty()) {
+      const Change change = estimator.estimate(before.times, after.times);
+      cells = {format_seconds(change.old_seconds), format_seconds(change.new_seconds),
+               format_ratio(change.ratio),
+               format_number(change.low) + " to " + format_number(change.high)};
+      verdict = change.verdict(threshold_);
+      has_failed_ = has_failed_ || verdict == "slower";
+    }
+    if (!after.failure.empty()) {
+      verdict = "failed";
+      fail("Failed", after, escape(after.failure));
+    } else if (!before.digests.empty() && before.digests != after.digests &&
+               is_reproducible(after.names[0], after.names[2])) {
+      verdict = "digest changed";
+      fail("Digest changed", after,
+           escape(fmt::format("{} became {}", fmt::join(before.digests, " or "),
+                              fmt::join(after.digests, " or "))));
+    }
+    ++verdicts_[verdict];
+    auto& row = table_.rows.emplace_back(after.names);
+    row.insert(row.end(), cells.begin(), cells.end());
+    row.push_back(verdict);
+  }
+
+  void fail(const char* how, const Entry& entry, const std::string& detail) {
+    has_failed_ = true;
+    notes_ += fmt::format("- **{}:** {}: {}.\n", how, id_of(entry), detail);
+  }
+
+  void note_contexts(const Side& before, const Side& after) {
+    for (const auto& [key, values] : after.facts) {
+      const auto earlier = before.facts.find(key);
+      if (earlier == before.facts.end() || earlier->second == values) continue;
+      const auto list = [](const auto& texts) {
+        return code_span(fmt::format("{}", fmt::join(texts, " or ")));
+      };
+      notes_ +=
+          fmt::format("- Differs, {}: {}, then {}.\n", key, list(earlier->second), list(values));
+    }
+  }
+
+  void note_missing(const Side& side, const Side& other, const char* name) {
+    for (const std::string& key : side.order) {
+      if (!other.entries.contains(key))
+        notes_ += fmt::format("- Only in the {}: {}.\n", name, id_of(side.entries.at(key)));
+    }
+  }
+
+  double threshold_;
+  MarkdownTable table_{name_headers()};
+  std::map<std::string, int> verdicts_;
+  std::string notes_;
+  bool has_failed_ = false;
+};
+
+Side read_side(const std::string& path) {
+  return ResultFiles(Words{path}).use([](std::span<const Json> results) { return Side(results); });
+}
+
+}  // namespace
+
+Outcome compare_results(const CompareOptions& options) {
+  const Side before = read_side(options.old_path);
+  const Comparison comparison(before, read_side(options.new_path), options.threshold_percent / 100);
+  if (comparison.is_empty()) {
+    throw InputError(fmt::format(
+        "{}, {}: no case has the same name, parameters and ranks in both; run one config for each",
+        options.old_path, options.new_path));
+  }
+  return comparison.outcome();
+}
+
+}  // namespace halobench::bench

@@ -1,0 +1,111 @@
+#include "config/schema.hpp"
+
+#include "suites/suite.hpp"
+
+namespace halobench::bench {
+namespace {
+
+Json text() {
+  return {{"type", "string"}};
+}
+
+Json list_of(const Json& item) {
+  return {{"type", "array"}, {"items", item}, {"minItems", 1}};
+}
+
+Json object_of(const Json& properties, const std::vector<std::string>& required = {}) {
+  Json object{{"type", "object"}, {"properties", properties}, {"additionalProperties", false}};
+  if (!required.empty()) object["required"] = required;
+  return object;
+}
+
+Json one_or_each(const Json& item, int directions) {
+  Json list = list_of(item);
+  list.update({{"minItems", directions}, {"maxItems", 3}});
+  return {{"anyOf", {item, list}}};
+}
+
+Json values_of(const Parameter& parameter) {
+  Json number{{"type", "number"}, {"minimum", parameter.min}, {"maximum", parameter.max}};
+  Json integer = number;
+  integer["type"] = "integer";
+  Json boolean{{"enum", {true, false, 1, 0}}};
+  switch (parameter.type) {
+    case Type::integer:
+      return integer;
+    case Type::integers_xyz:
+      return one_or_each(integer, 3);
+    case Type::integers_xy:
+      return one_or_each(integer, 2);
+    case Type::number:
+      return number;
+    case Type::numbers_xy:
+      return one_or_each(number, 2);
+    case Type::boolean:
+      return boolean;
+    case Type::booleans_xyz:
+      return one_or_each(boolean, 3);
+    case Type::choice:
+      return {{"enum", parameter.choices}};
+    case Type::path:
+      return text();
+    case Type::boxes:
+      break;
+  }
+  const Json corner = one_or_each(integer, 3);
+  return list_of(object_of({{"lo", corner}, {"hi", corner}}, {"lo", "hi"}));
+}
+
+Json benchmark_of(const Suite& suite, Json& definitions) {
+  Json names = Json::array();
+  for (const Variant& variant : suite.variants) names.push_back(variant.name);
+  Json keys{{"name", text()}, {"variants", list_of({{"enum", names}})}};
+  Json axes = Json::object();
+  for (const Parameter& parameter : suite.parameters) {
+    const std::string name = suite.kind + '.' + parameter.name;
+    Json& definition = definitions[name] = values_of(parameter);
+    definition["description"] = parameter.help;
+    if (!parameter.default_value.is_null()) definition["default"] = parameter.default_value;
+    const Json value{{"$ref", "#/definitions/" + name}};
+    axes[parameter.name] = list_of(value);
+    keys[parameter.name] =
+        parameter.name == "ranks" ? Json{{"anyOf", {value, list_of(value)}}} : value;
+  }
+  keys["axes"] = object_of(axes);
+  keys["cases"] = list_of(object_of(keys));
+  keys["kind"] = {{"const", suite.kind}, {"description", suite.help}};
+  return object_of(keys, {"kind"});
+}
+
+Json table_block() {
+  const Json object{{"type", "object"}};
+  const Json column = object_of({{"header", text()}, {"shows", text()}}, {"header", "shows"});
+  const Json published = object_of({{"credit", text()},
+                                    {"calls", {{"type", "integer"}}},
+                                    {"parameters", object},
+                                    {"cases", list_of(object)}},
+                                   {"credit", "cases"});
+  return object_of({{"variants", {{"enum", {"down", "across", "grid"}}}},
+                    {"columns", list_of(column)},
+                    {"labels", {{"type", "object"}, {"additionalProperties", text()}}},
+                    {"published", published}});
+}
+
+}  // namespace
+
+Json config_schema() {
+  Json definitions = Json::object();
+  Json kinds = Json::array();
+  for (const Suite& suite : suites()) kinds.push_back(benchmark_of(suite, definitions));
+  Json schema{{"$schema", "http://json-schema.org/draft-07/schema#"},
+              {"title", "A halobench config"}};
+  schema.update(object_of({{"$schema", text()},
+                           {"title", text()},
+                           {"benchmarks", list_of({{"anyOf", kinds}})},
+                           {"table", table_block()}},
+                          {"benchmarks"}));
+  schema["definitions"] = std::move(definitions);
+  return schema;
+}
+
+}  // namespace halobench::bench

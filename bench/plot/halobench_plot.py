@@ -1,0 +1,314 @@
+#!/usr/bin/env python3
+"""Draws halobench result files as one SVG or PNG."""
+
+import argparse
+import json
+import math
+import re
+import sys
+import textwrap
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter, LogLocator, NullFormatter, NullLocator
+
+SCHEMA = 1
+MAX_PANELS = 24
+MAX_BARS = 300
+# Okabe and Ito's colours, which stay apart under colour blindness. Markers and hatches repeat them.
+COLOURS = ["#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#666666", "#F0E442"]
+MARKERS = "osD^vP*Xh<>"
+HATCHES = ["", "//", "..", "xx"]
+NOT_SIZES = {"name", "ranks", "calls", "max_seconds"}
+
+Item = TypeVar("Item")
+Key = TypeVar("Key", bound=Hashable)
+
+
+class InputError(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Point:
+    """One timed record."""
+
+    machine: str
+    kind: str
+    case: dict[str, Any]
+    variant: str
+    ranks: int
+    gpus: int
+    scaling_series: int | None
+    median: float
+    quartiles: tuple[float, float]
+
+    @property
+    def name(self) -> str:
+        return str(self.case["name"])
+
+    def size(self, parameter: str) -> float | None:
+        """A list of sides counts as their product."""
+        value = self.case.get(parameter)
+        sides = value if isinstance(value, list) else [value]
+        if parameter in NOT_SIZES or any(type(side) not in (int, float) for side in sides):
+            return None
+        return float(math.prod(sides)) or None
+
+
+@dataclass(frozen=True)
+class Panel:
+    title: str
+    points: list[Point]
+    x_label: str = ""
+    x_of: Callable[[Point], float] | None = None  # none: bars
+
+
+def group(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
+    groups: dict[Key, list[Item]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups
+
+
+def read_points(path: Path) -> list[Point]:
+    try:
+        result = json.loads(path.read_bytes())
+        if result["schema"] != SCHEMA:
+            raise InputError(f"{path}: its schema is {result['schema']}; use a newer halobench")
+        context = result["context"]
+        return [
+            Point(
+                f"{context['device']}, commit {context['commit'][:7]}",
+                record["kind"],
+                {"name": ""} | record["case"],
+                record["variant"],
+                record["ranks"],
+                context["gpus"],
+                record.get("series"),
+                float(times["median"]),
+                (float(times["lower_quartile"]), float(times["upper_quartile"])),
+            )
+            for record in result["results"]
+            if (times := record.get("seconds_per_call"))
+        ]
+    except OSError as error:
+        raise InputError(f"{path}: cannot read it ({error.strerror})") from error
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+        raise InputError(f"{path}: it is not a whole result file ({error!r})") from error
+
+
+def variant_panels(points: list[Point], _parameter: str | None) -> list[Panel]:
+    return [Panel(kind, own) for kind, own in group(points, lambda point: point.kind).items()]
+
+
+def panels_along(points: list[Point], parameter: str) -> list[Panel]:
+    """A panel for each set of cases that differ in `parameter` alone."""
+
+    def rest(point: Point) -> tuple[tuple[str, str], ...]:
+        others = {key: value for key, value in point.case.items() if key not in NOT_SIZES}
+        others |= {parameter: "", "ranks": point.ranks}
+        return tuple((key, json.dumps(value)) for key, value in sorted(others.items()))
+
+    sets = group((point for point in points if point.size(parameter)), rest)
+    shared = {pair for pair in next(iter(sets), ()) if all(pair in key for key in sets)}
+    is_product = any(isinstance(point.case.get(parameter), list) for point in points)
+    return [
+        Panel(
+            " ".join([own[0].kind, *("=".join(pair) for pair in key if pair not in shared)]),
+            own,
+            parameter + (", product of the sides" if is_product else ""),
+            lambda point: point.size(parameter) or 0,
+        )
+        for key, own in sets.items()
+        if len({point.size(parameter) for point in own}) > 1
+    ]
+
+
+def count_places(panel: Panel) -> int:
+    return len(set(map(panel.x_of, panel.points))) if panel.x_of else 0
+
+
+def size_panels(points: list[Point], parameter: str | None) -> list[Panel]:
+    """Without a parameter, along that which gives the longest curve."""
+    panels = []
+    for own in group(points, lambda point: point.kind).values():
+        names = [parameter] if parameter else sorted({key for point in own for key in point.case})
+        choices = [panels_along(own, name) for name in names]
+        panels += max(choices, key=lambda choice: max(map(count_places, choice), default=0))
+    return panels
+
+
+def scaling_panels(points: list[Point], _parameter: str | None) -> list[Panel]:
+    """Cases of one name form a curve; so do those that each name their own rank count."""
+
+    def curve(point: Point) -> tuple[str, str]:
+        is_fixed = point.scaling_series is None and "ranks" in point.case
+        return point.kind, "" if is_fixed else point.name
+
+    panels = []
+    for (kind, name), own in group(points, curve).items():
+        on_gpus = all(point.gpus == point.ranks for point in own)
+        places = {(point.ranks, point.name) for point in own}
+        if 1 < len({point.ranks for point in own}) == len(places):
+            title = f"{kind} {name or 'with a case for each count'}"
+            panels.append(Panel(title, own, "GPUs" if on_gpus else "Ranks", lambda one: one.ranks))
+    return panels
+
+
+VIEWS = {"variants": variant_panels, "size": size_panels, "scaling": scaling_panels}
+
+
+def choose_panels(points: list[Point], view: str | None, parameter: str | None) -> list[Panel]:
+    if view or parameter:
+        return VIEWS[view or "size"](points, parameter)
+    for name in ("scaling", "size"):
+        panels = VIEWS[name](points, None)
+        if sum(len(panel.points) for panel in panels) == len(points):
+            return panels
+    return variant_panels(points, None)
+
+
+def series_of(panel: Panel) -> dict[str, list[Point]]:
+    several = len({point.machine for point in panel.points}) > 1
+    return group(
+        panel.points, lambda one: f"{one.variant}, {one.machine}" if several else one.variant
+    )
+
+
+def error_bars(points: list[Point]) -> list[list[float]]:
+    below = [point.median - point.quartiles[0] for point in points]
+    return [below, [point.quartiles[1] - point.median for point in points]]
+
+
+def mark_times(axis: Any, points: list[Point]) -> None:
+    span = max(point.median for point in points) / min(point.median for point in points)
+    steps = (1,) if span > 300 else (1, 2, 5) if span > 4 else (1, 1.5, 2, 3, 4, 5, 6, 8)
+    axis.set_major_locator(LogLocator(subs=steps))
+    axis.set_major_formatter(EngFormatter(unit="s"))
+    axis.set_minor_formatter(NullFormatter())
+    axis.set_label_text("Time per call")
+    axis.grid(alpha=0.3)
+
+
+def draw_bars(axes: Axes, panel: Panel) -> None:
+    several = len({point.ranks for point in panel.points}) > 1
+
+    def label(point: Point) -> str:
+        return point.name + (f", ranks={point.ranks}" if several else "")
+
+    rows = list(group(panel.points, label))
+    series = series_of(panel)
+    height = 0.8 / len(series)
+    for number, (name, points) in enumerate(series.items()):
+        axes.barh(
+            [rows.index(label(point)) - 0.4 + (number + 0.5) * height for point in points],
+            [point.median for point in points],
+            height,
+            xerr=error_bars(points),
+            label=name,
+            color=COLOURS[number % len(COLOURS)],
+            hatch=HATCHES[number // len(COLOURS) % len(HATCHES)],
+            error_kw={"elinewidth": 0.8},
+            log=True,
+        )
+    axes.set_yticks(range(len(rows)), [textwrap.fill(row[:100], 26) for row in rows])
+    axes.set_ylim(len(rows) - 0.5, -0.5)
+    axes.set_xlim(left=min(point.median for point in panel.points) / 2)
+    mark_times(axes.xaxis, panel.points)
+
+
+def draw_curves(axes: Axes, panel: Panel, x_of: Callable[[Point], float]) -> None:
+    for number, (name, points) in enumerate(series_of(panel).items()):
+        points.sort(key=x_of)
+        axes.errorbar(
+            [x_of(point) for point in points],
+            [point.median for point in points],
+            error_bars(points),
+            label=name,
+            color=COLOURS[number % len(COLOURS)],
+            marker=MARKERS[number % len(MARKERS)],
+            capsize=3,
+        )
+    axes.set(xscale="log", yscale="log", xlabel=panel.x_label)
+    places = sorted(set(map(x_of, panel.points)))
+    places = places[:: len(places) // 10 + 1]
+    short = EngFormatter(places=1, sep="")
+    axes.set_xticks(places, [f"{place:g}" if place < 1e5 else short(place) for place in places])
+    axes.xaxis.set_minor_locator(NullLocator())
+    mark_times(axes.yaxis, panel.points)
+
+
+def count_bars(panel: Panel) -> int:
+    rows = {(point.name, point.ranks) for point in panel.points}
+    return 0 if panel.x_of else len(rows) * (len(series_of(panel)) + 1)
+
+
+def draw(panels: list[Panel]) -> Figure:
+    if len(panels) > MAX_PANELS or sum(map(count_bars, panels)) > MAX_BARS:
+        raise InputError("there is too much for one picture; narrow it with --only")
+    heights = [4 if panel.x_of else 1.3 + 0.16 * count_bars(panel) for panel in panels]
+    figure = Figure(figsize=(9, sum(heights) + 0.4), dpi=130, layout="constrained")
+    grid = figure.add_gridspec(len(panels), 1, height_ratios=heights)
+    for number, panel in enumerate(panels):
+        axes = figure.add_subplot(grid[number])
+        if panel.x_of:
+            draw_curves(axes, panel, panel.x_of)
+        else:
+            draw_bars(axes, panel)
+        axes.set_axisbelow(True)
+        axes.set_title(textwrap.fill(panel.title[:200], 70), loc="left")
+        axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
+    machines = group((point for panel in panels for point in panel.points), lambda one: one.machine)
+    hardware = [name + ("" if own[0].gpus else " (CPU)") for name, own in machines.items()]
+    caption = "; ".join(hardware) + ". Medians, with error bars from quartile to quartile."
+    figure.supxlabel(textwrap.fill(caption, 130), fontsize="small")
+    return figure
+
+
+def plot(arguments: argparse.Namespace) -> None:
+    out: Path = arguments.out
+    if out.suffix.lower() not in (".svg", ".png"):
+        raise InputError(f"--out: {out} will not do; end it in .svg or .png")
+    if out.exists() and not arguments.force:
+        raise InputError(f"{out}: it exists; choose another name, or pass --force")
+    points = [
+        point
+        for path in arguments.results
+        for file in (sorted(path.glob("*.json")) if path.is_dir() else [path])
+        for point in read_points(file)
+        if re.search(arguments.only, f"{point.kind}/{point.name}/{point.variant}")
+    ]
+    if not points:
+        raise InputError("no timed record is left to draw; published figures are not drawn")
+    panels = choose_panels(points, arguments.view, arguments.x)
+    if not panels:
+        raise InputError("no cases differ in that alone; try --view variants")
+    # Dollar signs in a name are not mathematics, and an SVG's text stays searchable.
+    matplotlib.rcParams.update({"text.parse_math": False, "svg.fonttype": "none"})
+    draw(panels).savefig(out)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="halobench-plot", description=__doc__)
+    parser.add_argument("results", nargs="+", type=Path, metavar="FILE|DIR")
+    parser.add_argument("--out", type=Path, required=True, help="an .svg or .png file")
+    parser.add_argument("--view", choices=VIEWS, help="the default suits the results")
+    parser.add_argument("--x", metavar="PARAMETER", help="the size to draw time against")
+    parser.add_argument("--only", default="", metavar="REGEX", help="on kind/case/variant")
+    parser.add_argument("--force", action="store_true", help="replace the picture")
+    try:
+        plot(parser.parse_args())
+    except (InputError, OSError, re.error) as error:
+        print(f"halobench: {error}", file=sys.stderr)
+        return 2
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace halobench::bench {
+
+enum class Scope : std::uint8_t { region, kernel };
+
+/// What a profiler is told. The caller fences before `end`, so that device time lands where it was
+/// launched. Any thread may call; each nests its own regions.
+class ProfileEvents {
+ public:
+  virtual ~ProfileEvents() = default;
+
+  virtual void begin(const std::string& name, Scope scope) = 0;
+  /// Ends this thread's innermost region or kernel, if there is one.
+  virtual void end() = 0;
+  /// `space` is Kokkos's name for it. Memory belongs to the region that allocated it.
+  virtual void allocate(const std::string& space, const void* address, std::uint64_t bytes) = 0;
+  virtual void deallocate(const void* address) = 0;
+};
+
+inline std::string copy_name(const std::string& to, const std::string& from) {
+  return "Kokkos::deep_copy " + from + " to " + to;
+}
+
+}  // namespace halobench::bench

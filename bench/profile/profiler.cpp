@@ -1,0 +1,113 @@
+#include "profile/profiler.hpp"
+
+#include <algorithm>
+
+namespace halobench::bench {
+namespace {
+
+const char* kind_of_memory(const std::string& space) {
+  const auto has = [&](const char* part) { return space.find(part) != std::string::npos; };
+  if (has("UVM") || has("Managed") || has("SharedUSM")) return "managed";
+  if (has("Pinned") || has("HostUSM")) return "pinned";
+  return space == "Host" ? "host" : "device";
+}
+
+}  // namespace
+
+Profiler::Profiler(std::size_t trace_capacity, Clock::time_point origin)
+    : trace_capacity_(trace_capacity), origin_(origin), start_(now()) {}
+
+void Profiler::begin(const std::string& name, Scope scope) {
+  const std::scoped_lock lock(mutex_);
+  own_thread().frames.push_back({&*times_.try_emplace(name).first, scope, now()});
+}
+
+void Profiler::end() {
+  const double time = now();
+  const std::scoped_lock lock(mutex_);
+  if (Thread& thread = own_thread(); !thread.frames.empty()) close(thread, time);
+}
+
+void Profiler::finish() {
+  const std::scoped_lock lock(mutex_);
+  for (auto& [id, thread] : threads_) {
+    while (!thread.frames.empty()) close(thread, now());
+  }
+}
+
+void Profiler::set_paused(bool is_paused) {
+  const std::scoped_lock lock(mutex_);
+  if (is_paused != is_paused_) paused_seconds_ += is_paused ? -now() : now();
+  is_paused_ = is_paused;
+}
+
+void Profiler::close(Thread& thread, double now) {
+  const Frame frame = thread.frames.back();
+  thread.frames.pop_back();
+  if (is_paused_) return;
+  const double seconds = now - frame.start;
+  Times& times = frame.entry->second;
+  ++times.calls;
+  times.exclusive += seconds - frame.in_children;
+  const bool is_recursive = std::ranges::count(thread.frames, frame.entry, &Frame::entry) > 0;
+  if (!is_recursive) times.inclusive += seconds;
+  if (!thread.frames.empty()) thread.frames.back().in_children += seconds;
+  if (events_.size() < trace_capacity_) {
+    events_.push_back({&frame.entry->first, thread.number, frame.start, seconds});
+  }
+}
+
+void Profiler::allocate(const std::string& space, const void* address, std::uint64_t bytes) {
+  const std::scoped_lock lock(mutex_);
+  const std::vector<Frame>& frames = own_thread().frames;
+  const auto region = std::find_if(frames.rbegin(), frames.rend(),
+                                   [](const Frame& frame) { return frame.scope == Scope::region; });
+  Memory& memory = memory_[{kind_of_memory(space),
+                            region == frames.rend() ? "(no region)" : region->entry->first}];
+  ++memory.allocations;
+  memory.change(static_cast<double>(bytes), now());
+  live_[address] = {&memory, static_cast<double>(bytes)};
+}
+
+void Profiler::deallocate(const void* address) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = live_.extract(address);
+  if (found.empty()) return;  // older than the profile
+  const auto [memory, bytes] = found.mapped();
+  ++memory->frees;
+  memory->change(-bytes, now());
+}
+
+void Profiler::Memory::change(double by, double now) {
+  byte_seconds += bytes * (now - last_change);
+  last_change = now;
+  bytes += by;
+  peak = std::max(peak, bytes);
+}
+
+Json Profiler::totals() {
+  const std::scoped_lock lock(mutex_);
+  const double time = now();
+  Json regions = Json::array();
+  for (const auto& [name, times] : times_) {
+    if (times.calls > 0) regions.push_back({name, times.calls, times.exclusive, times.inclusive});
+  }
+  Json memories = Json::array();
+  for (auto& [place, memory] : memory_) {
+    memory.change(0, time);
+    memories.push_back({place.first, place.second, memory.allocations, memory.frees,
+                        memory.byte_seconds / (time - start_), memory.peak});
+  }
+  return {{"seconds", time - start_ - paused_seconds_}, {"regions", regions}, {"memory", memories}};
+}
+
+double Profiler::now() const {
+  return std::chrono::duration<double>(Clock::now() - origin_).count();
+}
+
+Profiler::Thread& Profiler::own_thread() {
+  const Thread next{static_cast<int>(threads_.size())};
+  return threads_.try_emplace(std::this_thread::get_id(), next).first->second;
+}
+
+}  // namespace halobench::bench

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "profile/trace.hpp"
+#include "suites/suite.hpp"
+
+namespace halobench::bench {
+
+/// Sets a variant up afresh and profiles up to `calls` calls, in a region named `id`. The root gets
+/// the `profile` of its record. `trace` may be null. Collective.
+Json profile_trial(const std::string& id, const std::function<std::unique_ptr<Trial>()>& set_up,
+                   std::int64_t calls, const Ranks& ranks, Trace* trace);
+
+}  // namespace halobench::bench

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <functional>
+
+#include "json.hpp"
+#include "run/ranks.hpp"
+
+namespace halobench::bench {
+
+/// Times a few fixed kernels before and after `work`, as {name: [before, after]} in seconds. They
+/// tell `compare` whether the machine was in the same state in two runs. Collective.
+Json between_gauges(const Ranks& ranks, const std::function<void()>& work);
+
+}  // namespace halobench::bench

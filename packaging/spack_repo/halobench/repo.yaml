@@ -1,0 +1,3 @@
+repo:
+  namespace: halobench
+  api: v2.0

@@ -1,0 +1,49 @@
+// A Kokkos program that knows nothing of halobench, for the profiler to watch.
+// With any argument, it finalizes MPI before Kokkos.
+#include <mpi.h>
+
+#include <Kokkos_Core.hpp>
+#include <chrono>
+#include <thread>
+
+namespace {
+
+using Array = Kokkos::View<double*>;
+
+void step(const Array& values) {
+  Kokkos::Profiling::pushRegion("step");
+  const Array temporary("temporary", 500'000);
+  Kokkos::parallel_for("fill|ones", 1000, KOKKOS_LAMBDA(int at) { values(at) = 1; });
+  double sum = 0;
+  Kokkos::parallel_reduce(
+      "sum", 1000, KOKKOS_LAMBDA(int at, double& part) { part += values(at); }, sum);
+  Kokkos::Profiling::popRegion();
+}
+
+void nap(int depth) {
+  Kokkos::Profiling::pushRegion("nap");
+  std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  if (depth > 1) nap(depth - 1);
+  Kokkos::Profiling::popRegion();
+}
+
+void simulate(int rank) {
+  Kokkos::Profiling::pushRegion("main");
+  const Array values("values", 1'000'000);
+  for (int steps = 0; steps < 3; ++steps) step(values);
+  Kokkos::deep_copy(Array("copy", values.size()), values);
+  if (rank == 0) nap(2);
+}  // "main" is left open
+
+}  // namespace
+
+int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
+  MPI_Init(&argc, &argv);
+  int rank = 0;
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  Kokkos::initialize();
+  simulate(rank);
+  if (argc > 1) MPI_Finalize();
+  Kokkos::finalize();
+  if (argc == 1) MPI_Finalize();
+}

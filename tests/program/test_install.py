@@ -1,0 +1,76 @@
+"""The installed program and package, and projects of their own that use the library."""
+
+import os
+import re
+import shutil
+import subprocess
+import tarfile
+
+from support import BUILD, ROOT, ProgramTest, column
+
+CACHE = dict(re.findall(r"^(\w+):\w+=(.+)$", (BUILD / "CMakeCache.txt").read_text(), re.MULTILINE))
+INHERITED = ["CMAKE_TOOLCHAIN_FILE", "CMAKE_CXX_COMPILER", "CMAKE_CXX_FLAGS", "MPI_CXX_COMPILER"]
+
+
+class Install(ProgramTest):
+    def tool(self, *words, cwd=None):
+        done = subprocess.run(
+            words, cwd=cwd or self.folder, capture_output=True, text=True, check=False
+        )
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        return done.stdout
+
+    def install(self):
+        self.tool("cmake", "--install", BUILD, "--prefix", self.folder / "first")
+        return (self.folder / "first").rename(self.folder / "moved")
+
+    def assert_stands_alone(self, prefix):
+        self.program = prefix / "bin/halobench"
+        self.assertNotIn(str(ROOT), self.tool("readelf", "--dynamic", self.program))
+        for file in prefix.rglob("*.cmake"):
+            self.assertNotIn(str(ROOT), file.read_text())
+        self.assertRegex(self.call("--version").stdout, r"^halobench \d+\.\d+\.\d+ ")
+        tool = {"KOKKOS_TOOLS_LIBS": str(next(prefix.rglob("libhalobench_profiler.so")))}
+        words = ["--config", "perlmutter", "--set", "n_cell=8", "--only", "gather", "--check"]
+        outcome = self.call(*words, environment=tool)
+        self.assertEqual(outcome.records[0]["status"], "ok")
+        self.assertIn("halobench::halo::gather", outcome.stdout)
+        table = self.call("report", prefix / "share/halobench/published/perlmutter.json").stdout
+        self.assertEqual(column(table, "Time")[0], "0.0835")
+        self.assertTrue(os.access(prefix / "bin/halobench-plot", os.X_OK))
+
+    def assert_examples_work(self, *options):
+        shutil.copytree(ROOT / "examples", self.folder / "project")
+        inherited = [f"-D{name}={CACHE[name]}" for name in INHERITED if name in CACHE]
+        self.tool("cmake", "-S", "project", "-B", "built", *inherited, *options)
+        self.tool("cmake", "--build", "built", "--parallel", "2")
+        self.program = self.folder / "built/sum_own_arrays"
+        for ranks in (1, 3):
+            self.assertEqual(self.call(ranks=ranks).stdout, "corner 8, edge 4, face 2, inside 1\n")
+        self.program = self.folder / "built/deposit_own_physics"
+        self.assertEqual(self.call().stdout, "charge -2000, flux -500, rejected 0\n")
+
+    def test_an_installation_can_be_moved_and_built_on(self):
+        prefix = self.install()
+        self.assert_stands_alone(prefix)
+        self.assert_examples_work(f"-DCMAKE_PREFIX_PATH={prefix}")
+
+    def test_a_package_unpacks_into_the_same(self):
+        self.tool("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", self.folder / "packed")
+        with tarfile.open(next((self.folder / "packed").glob("*.tar.gz"))) as package:
+            package.extractall(self.folder / "unpacked")
+        self.assert_stands_alone(next((self.folder / "unpacked").iterdir()))
+
+    def test_a_project_can_fetch_the_library_with_git(self):
+        source = self.folder / "source"
+        for part in ("cmake", "kernels"):
+            shutil.copytree(ROOT / part, source / part)
+        shutil.copy(ROOT / "CMakeLists.txt", source)
+        self.tool("git", "init", "--initial-branch=main", cwd=source)
+        self.tool("git", "add", ".", cwd=source)
+        self.tool(
+            "git", "-c", "user.name=test", "-c", "user.email=", "commit", "-m", "All", cwd=source
+        )
+        self.assert_examples_work(
+            f"-DHALOBENCH_GIT={source.as_uri()}", f"-DKokkos_DIR={CACHE['Kokkos_DIR']}"
+        )
