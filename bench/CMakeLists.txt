@@ -110,7 +110,7 @@ add_library(halobench_harness OBJECT
   build_info.cpp)
 add_dependencies(halobench_harness halobench_build_info)
 target_link_libraries(halobench_harness
-  PUBLIC halobench_profile_core PRIVATE benchmark::benchmark CLI11::CLI11)
+  PUBLIC halobench_profile_core PRIVATE benchmark::benchmark CLI11::CLI11 Threads::Threads)
 
 # What the program shares with the profiler for KOKKOS_TOOLS_LIBS.
 add_library(halobench_profile_core STATIC

@@ -16,6 +16,7 @@ set(BENCHMARK_ENABLE_INSTALL OFF CACHE BOOL "")
 set(BENCHMARK_ENABLE_WERROR OFF CACHE BOOL "")
 set(FMT_INSTALL OFF CACHE BOOL "")
 
+find_package(Threads REQUIRED)
 halobench_require(benchmark 1.7 google/benchmark v1.9.4)
 halobench_require(nlohmann_json 3.11 nlohmann/json v3.11.3)
 halobench_require(fmt 9 fmtlib/fmt 12.1.0)

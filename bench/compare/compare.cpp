@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <future>
 #include <map>
 #include <set>
 #include <unordered_map>
@@ -192,8 +193,9 @@ Side read_side(const std::string& path) {
 }  // namespace
 
 Outcome compare_results(const CompareOptions& options) {
-  const Side before = read_side(options.old_path);
-  const Comparison comparison(before, read_side(options.new_path), options.threshold_percent / 100);
+  auto before = std::async(std::launch::async, read_side, options.old_path);
+  const Side after = read_side(options.new_path);
+  const Comparison comparison(before.get(), after, options.threshold_percent / 100);
   if (comparison.is_empty()) {
     throw InputError(fmt::format(
         "{}, {}: no case has the same name, parameters and ranks in both; run one config for each",

@@ -111,7 +111,7 @@ class Vectors(MemoryTest):
         self.assertIn(
             "Crossover of pinned against mirrored: faster, then slower from n_tri=8192.", table
         )
-        self.assertIn("Host crossover", table)
+        self.assertIn("Serial crossover", table)
 
     def test_the_published_table_prints_as_published(self):
         rows = table_rows(self.call("report", ROOT / "results/published/manifold.json").stdout)

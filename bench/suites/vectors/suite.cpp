@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "halobench/platform/vendor.hpp"
 #include "run/process_memory.hpp"
 #include "run/timing.hpp"
 #include "suites/managed.hpp"
@@ -81,7 +82,7 @@ class VectorsTrial final : public Trial {
     verdict.notes = {describe_migration()};
     if (!design_.crossovers && design_.places_by_size) {
       figures_["serial_crossover"] = bench_.crossovers().serial;
-      figures_["host_crossover"] = bench_.crossovers().host;
+      if (is_gpu_build()) figures_["host_crossover"] = bench_.crossovers().host;
     }
     return verdict;
   }
@@ -185,6 +186,7 @@ Suite vectors_suite() {
                   {"Peak resident, cold / warm", "cold_peak_resident_bytes", Unit::bytes,
                    "warm_peak_resident_bytes"},
                   {"Pool / peak", "pool_over_peak", Unit::ratio},
+                  {"Serial crossover", "serial_crossover", Unit::count},
                   {"Host crossover", "host_crossover", Unit::count}},
       .how_to_shrink = how_to_fit_managed("n_tri")};
   for (const NamedDesign& one : named_designs)

@@ -57,6 +57,8 @@ Crossovers measure_crossovers(const ExecutionSpace& space) {
     found.host = size;
     if (serial <= threads) found.serial = size;
   }
+  // There, changing sides would buy nothing but copies.
+  if (!on_gpu) found.host = std::numeric_limits<std::int64_t>::max();
   return found;
 }
 
