@@ -115,6 +115,7 @@ class Comparison {
 
   [[nodiscard]] Outcome outcome() const {
     std::vector<std::string> counts;
+    counts.reserve(verdicts_.size());
     for (const auto& [verdict, count] : verdicts_)
       counts.push_back(fmt::format("{} {}", count, verdict));
     const char* const advice =

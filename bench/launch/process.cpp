@@ -115,7 +115,12 @@ pid_t Supervisor::start(const Command& command, const fs::path& log) const {
   prctl(PR_SET_PDEATHSIG, SIGTERM);
   sigprocmask(SIG_SETMASK, &earlier_mask_, nullptr);
   const int output = open(log.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
-  dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+  const int input = open("/dev/null", O_RDONLY | O_CLOEXEC);
+  if (input < 0 || output < 0) {
+    std::fprintf(stderr, "halobench: cannot write %s (%s)\n", log.c_str(), std::strerror(errno));
+    std::_Exit(127);
+  }
+  dup2(input, STDIN_FILENO);
   dup2(output, STDOUT_FILENO);
   dup2(output, STDERR_FILENO);
   for (const auto& [name, value] : command.environment) setenv(name.c_str(), value.c_str(), 1);

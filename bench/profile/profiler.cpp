@@ -59,11 +59,11 @@ void Profiler::close(Thread& thread, double now) {
 
 void Profiler::allocate(const std::string& space, const void* address, std::uint64_t bytes) {
   const std::scoped_lock lock(mutex_);
-  const std::vector<Frame>& frames = own_thread().frames;
-  const auto region = std::find_if(frames.rbegin(), frames.rend(),
-                                   [](const Frame& frame) { return frame.scope == Scope::region; });
-  Memory& memory = memory_[{kind_of_memory(space),
-                            region == frames.rend() ? "(no region)" : region->entry->first}];
+  std::string region = "(no region)";
+  for (const Frame& frame : own_thread().frames) {
+    if (frame.scope == Scope::region) region = frame.entry->first;
+  }
+  Memory& memory = memory_[{kind_of_memory(space), region}];
   ++memory.allocations;
   memory.change(static_cast<double>(bytes), now());
   live_[address] = {&memory, static_cast<double>(bytes)};

@@ -117,32 +117,36 @@ void add_reading_notes(const Section& section, Notes& notes) {
   }
 }
 
+/// `which` names the record.
+void add_notes_on(const Json& record, const std::string& which, Notes& notes) {
+  if (record.at("status") == "failed" && !record.contains("unfinished")) {
+    notes.add(fmt::format("**Failed:** {}: {}.", which, text_at(record, "reason")));
+  }
+  for (const Json& note : record.value("notes", Json::array()))
+    notes.add(escape(note.get<std::string>()));
+  if (record.contains("cut_short")) {
+    notes.add(fmt::format("**Cut short:** {} was too slow for its time limit, and made {}.", which,
+                          format_count(record.at("calls"), "timed call")));
+  }
+  if (record.contains("series") && is_timed(record)) {
+    notes.add(
+        "Efficiency is the work a GPU does in a second, or a thread on a CPU, against the run with "
+        "the fewest ranks.");
+  }
+  if (record.contains("peer")) notes.add("The peer is " + text_at(record, "peer") + '.');
+  if (record.contains("finding")) {
+    notes.add(fmt::format("**Finding:** {} differs from the definition: {}.", which,
+                          text_at(record, "finding")));
+  }
+}
+
 void add_record_notes(const Section& section, Notes& notes) {
   std::map<std::string, std::set<std::string>> skipped;  // reason -> variants
   for (const Block& block : section.blocks) {
     for (const Json* record : block.records) {
       const std::string variant = escape(section.label(*record));
-      const std::string which = variant + " on " + text_at(record->at("case"), "name");
       if (record->at("status") == "skipped") skipped[text_at(*record, "reason")].insert(variant);
-      if (record->at("status") == "failed" && !record->contains("unfinished")) {
-        notes.add(fmt::format("**Failed:** {}: {}.", which, text_at(*record, "reason")));
-      }
-      for (const Json& note : record->value("notes", Json::array()))
-        notes.add(escape(note.get<std::string>()));
-      if (record->contains("cut_short")) {
-        notes.add(fmt::format("**Cut short:** {} was too slow for its time limit, and made {}.",
-                              which, format_count(record->at("calls"), "timed call")));
-      }
-      if (record->contains("series") && is_timed(*record)) {
-        notes.add(
-            "Efficiency is the work a GPU does in a second, or a thread on a CPU, against the run "
-            "with the fewest ranks.");
-      }
-      if (record->contains("peer")) notes.add("The peer is " + text_at(*record, "peer") + '.');
-      if (record->contains("finding")) {
-        notes.add(fmt::format("**Finding:** {} differs from the definition: {}.", which,
-                              text_at(*record, "finding")));
-      }
+      add_notes_on(*record, variant + " on " + text_at(record->at("case"), "name"), notes);
     }
   }
   for (const auto& [reason, variants] : skipped) {

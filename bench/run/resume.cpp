@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "config/json_text.hpp"
 #include "report/result_file.hpp"
 #include "run/context.hpp"
@@ -59,12 +57,9 @@ void carry_over(Json earlier, Json& result) {
   for (Json& record : earlier["results"]) {
     if (finished.contains(record["case_number"])) result["results"].push_back(std::move(record));
   }
-  for (const Json& warning : then["warnings"]) {
-    Json& warnings = now["warnings"];
-    if (std::find(warnings.begin(), warnings.end(), warning) == warnings.end()) {
-      warnings.push_back(warning);
-    }
-  }
+  std::set<std::string> warnings = now["warnings"];
+  warnings.merge(then["warnings"].get<std::set<std::string>>());
+  now["warnings"] = warnings;
   Json attempts = earlier.value("resumed_from", Json::array());
   then.erase("config");
   attempts.push_back({{"finished_cases", finished}, {"context", std::move(then)}});

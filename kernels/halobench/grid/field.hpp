@@ -67,7 +67,8 @@ class Field {
   [[nodiscard]] const detail::Window* window() const { return window_.get(); }
 
  private:
-  friend Field make_shared_field(const ExecutionSpace&, const FieldShape&, MPI_Comm);
+  friend Field make_shared_field(const ExecutionSpace& space, const FieldShape& shape,
+                                 MPI_Comm comm);
   Field(FieldShape shape, std::shared_ptr<const detail::Window> window);
 
   FieldShape shape_;

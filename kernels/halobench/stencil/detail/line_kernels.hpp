@@ -28,14 +28,14 @@ struct Strip {
   }
 };
 
-/// The same, for rows that may lie in separate ghost buffers.
+/// Rows on both sides of an edge: `below` ends just before row `edge`, where `above` starts.
 struct EdgeStrip {
-  Strip low, middle, high;
-  int points;
+  const double* below;
+  const double* above;
+  int edge;
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION const double* row(int number) const {
-    if (number < 0) return low.row(number + line_ghosts);
-    return number < points ? middle.row(number) : high.row(number - points);
+    return (number < edge ? below : above) + std::ptrdiff_t{number - edge} * group_width;
   }
 };
 
@@ -80,10 +80,11 @@ struct Sweeps {
     const Strip d(output, thread);
     LaneValues carried{};
     if constexpr (HasSeparateGhosts) {
-      const EdgeStrip edge{{input.low, thread}, u, {input.high, thread}, points};
-      forward(edge, d, 0, line_ghosts, carried);
+      const EdgeStrip low{Strip(input.low, thread).row(line_ghosts), u.row(0), 0};
+      step<line_ghosts>(low, d, 0, carried);
       forward(u, d, line_ghosts, points - line_ghosts, carried);
-      forward(edge, d, points - line_ghosts, points, carried);
+      const EdgeStrip high{u.row(points), Strip(input.high, thread).row(0), points};
+      step<line_ghosts>(high, d, points - line_ghosts, carried);
     } else {
       forward(u, d, 0, points, carried);
     }
@@ -101,8 +102,7 @@ struct Sweeps {
     }
   }
 
-  template <class Input>
-  KOKKOS_FORCEINLINE_FUNCTION void forward(const Input u, const Strip d, int row, int end,
+  KOKKOS_FORCEINLINE_FUNCTION void forward(const Strip u, const Strip d, int row, int end,
                                            LaneValues& carried) const {
     for (; row + rows_per_step <= end; row += rows_per_step)
       step<rows_per_step>(u, d, row, carried);
