@@ -20,6 +20,10 @@ bool can_share_table(const Json& a, const Json& b) {
   return std::ranges::all_of(job, agree) && (!has_started(b) || is_same_source(a, b));
 }
 
+std::pair<int, int> place_of(const Json& record) {
+  return {record.value("series", record.at("case_number")), record.at("ranks")};
+}
+
 std::vector<Section> group_into_sections(std::span<const Json> results) {
   std::vector<Section> sections;
   std::vector<const Json*> ordered;
@@ -38,6 +42,7 @@ std::vector<Section> group_into_sections(std::span<const Json> results) {
     const Json* last = nullptr;
     for (const Json& record : result.at("results")) {
       if (last == nullptr || last->at("case_number") != record.at("case_number")) {
+        place_of(record);  // throws on damage even if this file alone has nothing to sort
         section->blocks.push_back({&context, {}});
       }
       section->blocks.back().records.push_back(&record);
@@ -45,11 +50,8 @@ std::vector<Section> group_into_sections(std::span<const Json> results) {
     }
   }
   for (Section& section : sections) {
-    std::ranges::stable_sort(section.blocks, {}, [](const Block& block) {
-      const Json& record = *block.records.front();
-      return std::pair<int, int>(record.value("series", record.at("case_number")),
-                                 record.at("ranks"));
-    });
+    std::ranges::stable_sort(section.blocks, {},
+                             [](const Block& block) { return place_of(*block.records.front()); });
     std::ranges::stable_sort(section.results, {}, [](const Json* result) {
       return result->at("context").value("ranks", 0);
     });
