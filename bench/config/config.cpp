@@ -27,11 +27,8 @@ std::vector<std::string> names_of(const Items& items, Name name) {
 template <class Items, class Name>
 const auto& find_by_name(const Items& items, Name name, const Json& wanted,
                          const std::string& path) {
-  const std::string text = require_text(wanted, path);
-  const auto found = std::ranges::find(items, text, name);
-  if (found != items.end()) return *found;
-  throw InputError(fmt::format("{}: {} is unknown; {}", path, quote(wanted),
-                               suggest(text, names_of(items, name))));
+  return *std::next(items.begin(), static_cast<std::ptrdiff_t>(require_one_of(
+                                       require_text(wanted, path), names_of(items, name), path)));
 }
 
 std::vector<const Variant*> parse_variants(const std::vector<Variant>& known, const Json& names,

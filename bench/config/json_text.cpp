@@ -159,6 +159,13 @@ std::string suggest(std::string_view word, const std::vector<std::string>& choic
   return fmt::format("use one of {}", fmt::join(choices, ", "));
 }
 
+std::size_t require_one_of(const std::string& name, const std::vector<std::string>& names,
+                           const std::string& path) {
+  const auto found = std::ranges::find(names, name);
+  if (found != names.end()) return found - names.begin();
+  throw InputError(fmt::format("{}: {} is unknown; {}", path, quote(name), suggest(name, names)));
+}
+
 void require_any_object(const Json& value, const std::string& path) {
   if (!value.is_object()) {
     throw InputError(path + ": " + quote(value) + " is not an object; write {...}");

@@ -18,6 +18,10 @@ std::string quote(const Json& value);
 /// "did you mean ...?" if a choice is near `word`, else the choices.
 std::string suggest(std::string_view word, const std::vector<std::string>& choices);
 
+/// The place of `name` in `names`. Throws InputError, naming `path`, if it has none.
+std::size_t require_one_of(const std::string& name, const std::vector<std::string>& names,
+                           const std::string& path);
+
 /// Throws InputError, naming `path`, unless `value` is an object.
 void require_any_object(const Json& value, const std::string& path);
 

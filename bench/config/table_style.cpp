@@ -59,13 +59,6 @@ PublishedFigures parse_published(const Json& block, const std::string& path) {
   return figures;
 }
 
-void require_one_of(const std::string& name, const std::vector<std::string>& names,
-                    const std::string& path) {
-  if (std::ranges::count(names, name) == 0) {
-    throw InputError(path + ": " + quote(name) + " is unknown; " + suggest(name, names));
-  }
-}
-
 }  // namespace
 
 TableStyle parse_table_style(const Json& config) {

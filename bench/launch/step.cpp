@@ -21,21 +21,17 @@ Step::Step(const JobPlan& plan, int ranks, const fs::path& folder)
       ranks_(ranks),
       cases_(plan.cases_for(ranks)),
       result_path_(folder / fmt::format("ranks-{}.json", ranks)) {
-  static_cast<void>(read());
+  refresh();
 }
 
 fs::path Step::log_path() const {
   return fs::path(result_path_).replace_extension(".log");
 }
 
-bool Step::is_done() const {
+void Step::refresh() {
   const auto result = read();
-  return result && finished_cases(*result).size() == cases_.size();
-}
-
-bool Step::has_wrong_variant() const {
-  const auto result = read();
-  return result && result->at("complete") && !is_done();
+  is_complete_ = result && result->at("complete");
+  is_done_ = result && finished_cases(*result).size() == cases_.size();
 }
 
 void Step::mark_as_failed(const std::string& cause) const {

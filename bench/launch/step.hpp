@@ -20,9 +20,11 @@ class Step {
   [[nodiscard]] std::filesystem::path log_path() const;
 
   /// Whether every case is saved, and none failed.
-  [[nodiscard]] bool is_done() const;
+  [[nodiscard]] bool is_done() const { return is_done_; }
   /// Whether every case is saved, but one failed its check.
-  [[nodiscard]] bool has_wrong_variant() const;
+  [[nodiscard]] bool has_wrong_variant() const { return is_complete_ && !is_done_; }
+  /// Brings those two up to date with the file.
+  void refresh();
   /// Adds `cause` to the result, with a failed record for each variant that is missing.
   void mark_as_failed(const std::string& cause) const;
 
@@ -33,6 +35,8 @@ class Step {
   int ranks_;
   std::vector<Case> cases_;
   std::filesystem::path result_path_;
+  bool is_complete_ = false;
+  bool is_done_ = false;
 };
 
 /// The line of a log, past `offset`, that best explains a failure; or nothing.

@@ -5,6 +5,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <fstream>
 
 #include "launch/launcher.hpp"
@@ -49,7 +50,7 @@ std::uintmax_t append_line(const fs::path& log, const std::string& line) {
   return file.tellp();
 }
 
-/// Whatever can be found wrong without a launch is found on construction.
+/// Finds whatever is wrong with the config or the folder before its first launch.
 class Sweep {
  public:
   Sweep(const RunOptions& run, const SweepOptions& options)
@@ -59,12 +60,14 @@ class Sweep {
         plan_(run, alone_, options.ranks) {
     for (const int ranks : plan_.rank_counts()) steps_.emplace_back(plan_, ranks, folder_);
     for (const fs::path& file : result_files_in(folder_)) {
-      require_same_job(read_result(file), file, plan_);
+      if (std::ranges::count(steps_, file, &Step::result_path) == 0) {
+        require_same_job(read_result(file), file, plan_);
+      }
     }
   }
 
   std::string describe() {
-    std::string text = measure_cases();
+    std::string text = measure_cases(plan_.rank_counts());
     std::string commands;
     for (const Step& step : steps_) {
       commands += (step.is_done() ? "# done: " : "") + command_for(step).line() + '\n';
@@ -82,10 +85,9 @@ class Sweep {
 
   Outcome run() {
     if (options_.folder.empty()) throw InputError("--out: it is missing; name a folder");
-    measure_cases();
-    const std::set<int> missing = missing_rank_counts();
-    if (launcher_.needs_batch_job() && !missing.empty()) return queue(missing);
-    if (!missing.empty()) {
+    if (const std::set<int> missing = missing_rank_counts(); !missing.empty()) {
+      measure_cases(missing);
+      if (launcher_.needs_batch_job()) return queue(missing);
       require_program(command_for(steps_.front()).words.front(), "load it, or change --launcher");
     }
 
@@ -93,7 +95,7 @@ class Sweep {
     const FolderLock lock(folder_);
     Supervisor supervisor;
     Outcome outcome;
-    for (const Step& step : steps_) {
+    for (Step& step : steps_) {
       if (!step.is_done() && !launch(step, supervisor)) outcome.has_failed = true;
     }
     outcome.text = render_results(ResultFiles(Words{folder_.string()}).all());
@@ -103,9 +105,9 @@ class Sweep {
 
  private:
   /// Throws InputError if a case cannot be planned, or would not fit the site's GPUs.
-  std::string measure_cases() {
+  std::string measure_cases(const std::set<int>& rank_counts) {
     std::vector<Case> cases = plan_.cases();
-    std::erase_if(cases, [&](const Case& one) { return !plan_.rank_counts().contains(one.ranks); });
+    std::erase_if(cases, [&](const Case& one) { return !rank_counts.contains(one.ranks); });
     const Site& site = launcher_.site();
     return describe_needs(plan_, cases, {site.gpu_bytes, site.title});
   }
@@ -123,7 +125,7 @@ class Sweep {
   }
 
   /// Returns whether the step succeeded.
-  bool launch(const Step& step, Supervisor& supervisor) const {
+  bool launch(Step& step, Supervisor& supervisor) const {
     if (supervisor.was_interrupted()) {
       step.mark_as_failed("the sweep was cancelled before it started");
       return false;
@@ -134,6 +136,7 @@ class Sweep {
     const auto log_start = append_line(step.log_path(), "$ " + command.line());
     auto failure =
         supervisor.run(command, step.log_path(), std::chrono::seconds(options_.step_timeout));
+    step.refresh();
     if (!failure && step.is_done()) return true;
     if (step.has_wrong_variant()) return false;  // its record says what is wrong
     std::string cause = failure.value_or("it ended without its result");

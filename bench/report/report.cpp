@@ -42,7 +42,6 @@ std::vector<Section> group_into_sections(std::span<const Json> results) {
     const Json* last = nullptr;
     for (const Json& record : result.at("results")) {
       if (last == nullptr || last->at("case_number") != record.at("case_number")) {
-        place_of(record);  // throws on damage even if this file alone has nothing to sort
         section->blocks.push_back({&context, {}});
       }
       section->blocks.back().records.push_back(&record);

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cstring>
+#include <limits>
+#include <stdexcept>
 
 #include "config/files.hpp"
 #include "config/json_text.hpp"
@@ -18,6 +20,20 @@ namespace fs = std::filesystem;
 
 constexpr std::int64_t max_mebibytes = 1024;
 
+/// What tells a record from the others, and where it stands among them.
+void require_identity(const Json& record) {
+  const auto is_count = [](const Json& value) {
+    return value.is_number_unsigned() && value <= std::numeric_limits<int>::max();
+  };
+  const bool has_names = record.at("kind").is_string() && record.at("variant").is_string() &&
+                         record.at("case").at("name").is_string();
+  const Json& number = record.at("case_number");
+  if (!has_names || !is_count(record.at("ranks")) || !is_count(number) ||
+      !is_count(record.value("series", number))) {
+    throw std::runtime_error("a record's name or number is of the wrong type");
+  }
+}
+
 Json parse_result(const std::string& text) {
   Json result = parse_json(text);
   if (!result.contains("schema") || !result.contains("results")) {
@@ -28,7 +44,7 @@ Json parse_result(const std::string& text) {
                                  quote(result["schema"]), result_schema));
   }
   require_any_object(result.at("context"), "context");
-  static_cast<void>(result["results"].get_ref<const Json::array_t&>());
+  std::ranges::for_each(result["results"].get_ref<const Json::array_t&>(), require_identity);
   return result;
 }
 

@@ -63,14 +63,16 @@ Json telling_environment() {
 
 }  // namespace
 
-Json describe_build() {
-  // The commit cannot tell apart two sets of options, or two sets of uncommitted changes.
+const std::string& build_id() {
   static const std::string id =
       format_digest(std::hash<std::string>()(read_file("/proc/self/exe", 4096)));
+  return id;
+}
+
+Json describe_build() {
   const BuildInfo build = build_info();
   return {{"version", build.version},
           {"commit", build.commit},
-          {"build_id", id},
           {"compiler", build.compiler},
           {"build_type", build.type}};
 }

@@ -1,10 +1,16 @@
 #pragma once
 
+#include <string>
+
 #include "json.hpp"
 #include "run/memory.hpp"
 #include "run/session.hpp"
 
 namespace halobench::bench {
+
+/// Tells apart what the commit cannot: two sets of options, or of uncommitted changes. It reads the
+/// whole program, so ask on one rank only.
+const std::string& build_id();
 
 /// Needs neither MPI nor Kokkos.
 Json describe_build();

@@ -14,7 +14,10 @@
 namespace halobench::bench {
 
 JobPlan::JobPlan(const RunOptions& options, const Ranks& world, std::set<int> rank_counts)
-    : options_(options), files_(world), rank_counts_(std::move(rank_counts)) {
+    : options_(options),
+      is_root_(world.is_root()),
+      files_(world),
+      rank_counts_(std::move(rank_counts)) {
   std::vector<Override> overrides;
   overrides.reserve(options.set.size());
   for (const std::string& argument : options.set) overrides.push_back(Override::parse(argument));
@@ -53,6 +56,7 @@ std::vector<Case> JobPlan::cases_for(int ranks) const {
 
 Json JobPlan::start_result(int ranks) const {
   Json context = describe_build();
+  if (is_root_) context["build_id"] = build_id();
   context.update({{"job_id", id_},
                   {"ranks", ranks},
                   {"command", options_.command(ranks)},

@@ -44,6 +44,7 @@ class JobPlan {
 
  private:
   const RunOptions& options_;
+  bool is_root_;
   InputFiles files_;
   std::set<int> rank_counts_;
   std::string config_name_;

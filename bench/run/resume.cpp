@@ -15,7 +15,7 @@ void require_same_job(const Json& result, const fs::path& path, const JobPlan& p
   const auto refuse = [&](const char* cause) {
     throw InputError(fmt::format("{}: it is from {}; name another --out", path.string(), cause));
   };
-  if (context.value("build_id", Json()) != describe_build()["build_id"]) {
+  if (context.value("build_id", Json()) != build_id()) {
     refuse("another build of halobench");
   }
   if (context.value("job_id", Json()) != plan.id()) {

@@ -33,6 +33,10 @@ class PlanExchange final : public Exchange {
   std::string fence_label_ = "halobench::halo::after_call";
 };
 
+std::int64_t most(std::int64_t own, const Ranks& ranks) {
+  return static_cast<std::int64_t>(ranks.max(static_cast<double>(own)));
+}
+
 }  // namespace
 
 OwnExchange make_own_exchange(const FieldShape& shape, const HaloOptions& options,
@@ -46,18 +50,16 @@ OwnExchange make_own_exchange(const FieldShape& shape, const HaloOptions& option
     plan = std::make_unique<HaloPlan>(space, field.shape(), ranks.comm(), options);
     space.fence("halobench::halo::after_plan");
   });
-  const auto most = [&](std::int64_t own) {
-    return static_cast<std::int64_t>(ranks.max(static_cast<double>(own)));
-  };
-  const HaloCensus census = ranks.size() > 1 ? take_census(field.shape(), options) : HaloCensus();
-  OwnExchange own{nullptr,
-                  seconds,
-                  most(plan->device_bytes()),
-                  most(census.messages_sent),
-                  most(census.bytes_sent),
+  OwnExchange own{nullptr, field.shape(), seconds, most(plan->device_bytes(), ranks),
                   plan->transport()};
   own.exchange = std::make_unique<PlanExchange>(std::move(field), std::move(*plan));
   return own;
+}
+
+Json count_messages(const FieldShape& shape, const HaloOptions& options, const Ranks& ranks) {
+  const HaloCensus census = take_census(shape, options);
+  return {{"messages", most(census.messages_sent, ranks)},
+          {"bytes_sent", most(census.bytes_sent, ranks)}};
 }
 
 }  // namespace halobench::bench

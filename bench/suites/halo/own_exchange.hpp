@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "halobench/halo/options.hpp"
+#include "json.hpp"
 #include "run/ranks.hpp"
 #include "suites/halo/exchange.hpp"
 
@@ -12,15 +13,17 @@ namespace halobench::bench {
 /// The library's fill or sum on a new field, and what its plan cost the worst-off rank.
 struct OwnExchange {
   std::unique_ptr<Exchange> exchange;
+  FieldShape shape;  ///< says which boxes of other ranks the field reaches
   double plan_seconds;
   std::int64_t plan_bytes;
-  std::int64_t messages;
-  std::int64_t bytes_sent;
   Transport transport;
 };
 
 /// Collective.
 OwnExchange make_own_exchange(const FieldShape& shape, const HaloOptions& options,
                               const Ranks& ranks);
+
+/// The most messages and bytes that a rank sends in a call, as keys of a record. Collective.
+Json count_messages(const FieldShape& shape, const HaloOptions& options, const Ranks& ranks);
 
 }  // namespace halobench::bench

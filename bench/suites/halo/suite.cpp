@@ -170,9 +170,7 @@ class HaloWorkload final : public Workload {
         .figures = {{"plan_seconds", own.plan_seconds}, {"plan_bytes", own.plan_bytes}}};
     if (ranks_ > 1) trial.description["transport"] = to_string(own.transport);
     if (own.transport == Transport::datatype) trial.time_limit = datatype_seconds_;
-    if (times_phases_) {
-      trial.description.update({{"messages", own.messages}, {"bytes_sent", own.bytes_sent}});
-    }
+    if (times_phases_) trial.description.update(count_messages(own.shape, options, ranks));
     return std::make_unique<HaloTrial>(std::move(own.exchange), shape, options, ranks,
                                        std::move(trial));
   }
