@@ -177,6 +177,10 @@ class Exact final : public Assigner {
  public:
   void run(const ExecutionSpace& space, const Roster& roster) override {
     const auto [communities, count] = roster.all;
+    if (!on_gpu && count <= max_serial_agents) {
+      assign_in_turn(roster, taken_);
+      return;
+    }
     int* const keys = keys_.reserve(space, count);
     Kokkos::parallel_for("halobench::assignment::find_candidates", Range(space, 0, count),
                          FindCandidate{roster, keys});
@@ -185,6 +189,10 @@ class Exact final : public Assigner {
   }
 
  private:
+  /// A CPU assigns this many in less time than it takes to sort them.
+  static constexpr int max_serial_agents = 4096;
+
+  std::vector<int> taken_;
   Workspace<int> keys_{"halobench::assignment::keys"};
   Binner binner_;
 };
