@@ -74,7 +74,7 @@ class Deposit(ProgramTest):
             each = 1e9 * record["seconds_per_call"]["median"] / 2000
             self.assertAlmostEqual(float(shown) / each, 1, delta=0.01)
         current = outcome.records[3]
-        self.assertEqual(current["useful_bytes"], 48 * 2000 + 4 * 16 * 1027**2)
+        self.assertEqual(current["useful_bytes"], 2000 * (48 + 9 * 4 * 16))
         self.assertGreater(current["workspace_bytes"], 4 * 16 * 1027**2)
 
     def test_the_published_table_prints_as_published(self):

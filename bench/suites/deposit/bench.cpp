@@ -71,6 +71,7 @@ DepositOutcome DepositBench::inspect() const {
   std::int64_t at = 0;
   for (int j = -slice.nghost; j < slice.n_cell[1] + slice.nghost; ++j) {
     for (int i = -slice.nghost; i < slice.n_cell[0] + slice.nghost; ++i, ++at) {
+      if (reference.sums[at * outputs].terms > 0) ++outcome.cells_reached;
       for (int o = 0; o < outputs; ++o) {
         const double value = values(at + o * slice.plane_size());
         const ExpectedSum& expected = reference.sums[at * outputs + o];

@@ -13,6 +13,7 @@ struct DepositOutcome {
   std::uint64_t digest = 0;
   std::string fault;  ///< empty if the output is right
   std::int64_t rejected = 0;
+  std::int64_t cells_reached = 0;  ///< by some stencil, in the reference
 };
 
 /// A case's inputs, outputs and reference, which all its variants share. Kokkos must be

@@ -117,8 +117,10 @@ class DepositTrial final : public Trial {
     if (fault.empty() && method_ == DepositMethod::reproducible && first.digest != second.digest) {
       fault = "two calls gave different bits";
     }
-    const std::int64_t floor_bytes = problem_.particle_bytes() + problem_.grid_bytes() +
-                                     problem_.plane_bytes() * problem_.outputs();
+    const std::int64_t bytes_per_cell =
+        sizeof(double) * (problem_.fields() + std::int64_t{2} * problem_.outputs());
+    const std::int64_t floor_bytes =
+        problem_.particle_bytes() + first.cells_reached * bytes_per_cell;
     return {format_digest(first.digest),
             fault,
             static_cast<double>(floor_bytes),
