@@ -16,7 +16,7 @@ add_library(halobench_kernels STATIC
   halobench/halo/census.cpp
   halobench/halo/options.cpp
   halobench/halo/plan.cpp
-  halobench/halo/detail/carriage.cpp
+  halobench/halo/detail/courier.cpp
   halobench/halo/detail/launch_gpu.cpp
   halobench/halo/detail/launches.cpp
   halobench/halo/detail/methods.cpp

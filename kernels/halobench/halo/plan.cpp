@@ -5,7 +5,7 @@
 #include <string>
 #include <utility>
 
-#include "halobench/halo/detail/carriage.hpp"
+#include "halobench/halo/detail/courier.hpp"
 #include "halobench/halo/detail/launches.hpp"
 #include "halobench/input_error.hpp"
 #include "halobench/messages/detail/handshake.hpp"
@@ -14,37 +14,16 @@
 #include "halobench/platform/tool_region.hpp"
 
 namespace halobench {
-namespace {
-
-void require_matching_ranks(const FieldShape& shape, MPI_Comm comm) {
-  int rank = 0;
-  int ranks = 0;
-  MPI_Comm_rank(comm, &rank);
-  MPI_Comm_size(comm, &ranks);
-  if (rank != shape.rank() || ranks != shape.layout().ranks()) {
-    throw InputError("comm: its rank or size is not the shape's; build the shape for this comm");
-  }
-}
-
-}  // namespace
-
 struct HaloPlan::State {
   State(const ExecutionSpace& space, FieldShape planned, MPI_Comm original,
         const HaloOptions& options)
       : shape(std::move(planned)), comm(original) {
     const FieldShape reached = is_in_place(options) ? shape : shape.own_part();
-    detail::Routes routes;
+    detail::Routes routes = detail::find_routes_together(reached, options, comm.get());
+    courier = std::make_unique<detail::Courier>(
+        detail::ChannelSetup{space, comm.get(), options.max_message_bytes}, options.transport,
+        reached, routes);
     succeed_or_throw_together(comm.get(), [&] {
-      require_matching_ranks(shape, comm.get());
-      routes = detail::find_routes(reached, options);
-    });
-    has_mail = !routes.mail.sends.empty() || !routes.mail.receives.empty();
-    const Transport transport = shape.layout().ranks() == 1
-                                    ? Transport::direct  // with nothing to carry
-                                    : Fabric::of(comm.get()).choose(options.transport);
-    succeed_or_throw_together(comm.get(), [&] {
-      channel = detail::make_channel({space, comm.get(), options.max_message_bytes}, transport,
-                                     reached, routes);
       handshake = std::make_unique<detail::Handshake>(comm.get(), routes.partners);
       launches = std::make_unique<detail::Launches>(space, reached, options, routes);
     });
@@ -60,13 +39,12 @@ struct HaloPlan::State {
 
   FieldShape shape;
   DuplicateComm comm;
-  bool has_mail = false;
-  std::unique_ptr<detail::Channel> channel;
+  std::unique_ptr<detail::Courier> courier;
   std::unique_ptr<detail::Handshake> handshake;
   std::unique_ptr<detail::Launches> launches;
   std::optional<double*> field_in_flight;
   const detail::Window* window_in_flight = nullptr;
-  std::string fence_label = "halobench::halo::before_send";
+  std::string fence_label = "halobench::halo::before_handshake";
 };
 
 HaloPlan::HaloPlan(const ExecutionSpace& space, const FieldShape& shape, MPI_Comm comm,
@@ -94,18 +72,11 @@ void HaloPlan::start(const ExecutionSpace& space, const Field& field,
     state.launches->run_local(space, values);
     end_phase(observer, "local");
   };
-  if (state.has_mail) {
-    state.channel->before_pack();
-    state.launches->pack(space, values, state.channel->send_buffer());
-    space.fence(state.fence_label);
-  }
+  state.courier->pack(space, [&](double* buffer) { state.launches->pack(space, values, buffer); });
   end_phase(observer, "pack");
   // A GPU works while the host sends. A CPU's kernel would hold the messages back.
   if (on_gpu) run_local();
-  if (state.has_mail) {
-    const ToolRegion region("halobench::halo::send");
-    state.channel->send(values);
-  }
+  state.courier->send(values);
   state.meet_partners(space);
   end_phase(observer, "send");
   if (!on_gpu) run_local();
@@ -116,25 +87,20 @@ void HaloPlan::finish(const ExecutionSpace& space, const PhaseObserver& observer
   if (!state.field_in_flight) throw std::logic_error("halobench: finish() without start()");
   double* const values = *state.field_in_flight;
   state.field_in_flight.reset();
-  if (state.has_mail) {
-    const ToolRegion region("halobench::halo::wait");
-    state.channel->wait();
-  }
+  state.courier->wait();
   end_phase(observer, "wait");
-  if (state.has_mail) {
-    state.launches->unpack(space, values, state.channel->receive_buffer());
-    state.channel->after_unpack(space);
-  }
+  state.courier->unpack(space,
+                        [&](double* buffer) { state.launches->unpack(space, values, buffer); });
   state.meet_partners(space);
   end_phase(observer, "unpack");
 }
 
 Transport HaloPlan::transport() const {
-  return state_->handshake->is_needed() ? Transport::in_place : state_->channel->transport();
+  return state_->handshake->is_needed() ? Transport::in_place : state_->courier->transport();
 }
 
 std::int64_t HaloPlan::device_bytes() const {
-  return state_->channel->device_bytes() + state_->launches->device_bytes();
+  return state_->courier->device_bytes() + state_->launches->device_bytes();
 }
 
 }  // namespace halobench

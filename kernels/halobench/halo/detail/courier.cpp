@@ -1,4 +1,8 @@
-#include "halobench/halo/detail/carriage.hpp"
+#include "halobench/halo/detail/courier.hpp"
+
+#include "halobench/input_error.hpp"
+#include "halobench/platform/agree.hpp"
+#include "halobench/platform/tool_region.hpp"
 
 namespace halobench::detail {
 namespace {
@@ -22,8 +26,6 @@ std::vector<StridedMessage> in_field(const FieldShape& shape, const std::vector<
   return strided;
 }
 
-}  // namespace
-
 std::unique_ptr<Channel> make_channel(const ChannelSetup& setup, Transport transport,
                                       const FieldShape& shape, Routes& routes) {
   Mail<>& mail = routes.mail;
@@ -36,6 +38,44 @@ std::unique_ptr<Channel> make_channel(const ChannelSetup& setup, Transport trans
   }
   if (transport == Transport::staged) return make_staged_channel(setup, mail);
   return make_direct_channel(setup, mail);
+}
+
+}  // namespace
+
+Routes find_routes_together(const FieldShape& shape, const HaloOptions& options, MPI_Comm comm) {
+  int rank = 0;
+  int ranks = 0;
+  MPI_Comm_rank(comm, &rank);
+  MPI_Comm_size(comm, &ranks);
+  Routes routes;
+  succeed_or_throw_together(comm, [&] {
+    if (rank != shape.rank() || ranks != shape.layout().ranks()) {
+      throw InputError("comm: its rank or size is not the shape's; build the shape for this comm");
+    }
+    routes = find_routes(shape, options);
+  });
+  return routes;
+}
+
+Courier::Courier(const ChannelSetup& setup, Transport transport, const FieldShape& shape,
+                 Routes& routes)
+    : has_mail_(!routes.mail.sends.empty() || !routes.mail.receives.empty()) {
+  const Transport chosen = shape.layout().ranks() == 1 ? Transport::direct  // with nothing to carry
+                                                       : Fabric::of(setup.comm).choose(transport);
+  succeed_or_throw_together(setup.comm,
+                            [&] { channel_ = make_channel(setup, chosen, shape, routes); });
+}
+
+void Courier::send(double* field) const {
+  if (!has_mail_) return;
+  const ToolRegion region("halobench::halo::send");
+  channel_->send(field);
+}
+
+void Courier::wait() const {
+  if (!has_mail_) return;
+  const ToolRegion region("halobench::halo::wait");
+  channel_->wait();
 }
 
 }  // namespace halobench::detail
