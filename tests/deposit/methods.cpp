@@ -9,16 +9,34 @@
 namespace halobench::test {
 namespace {
 
+/// So many particles are always binned, however few of them live.
+template <class Deposit, class Physics, Schedule How>
+Deposited deposit_among_dead(const Scene& scene) {
+  constexpr int dead =
+      How == Schedule::gpu ? detail::max_atomic_particles : detail::max_serial_particles;
+  Scene padded = scene;
+  padded.particles.resize(scene.particles.size() + dead + 1, {NAN, NAN, 0});
+  Deposited result = deposit<Deposit, Physics>(padded);
+  result.weights.resize(scene.particles.size());
+  return result;
+}
+
 template <class Physics, int Order, Schedule How>
 void add_schedule(Kernel kernel, const std::string& schedule, std::vector<Method>& all) {
   using Shared = SharedDeposit<Physics, Order, How>;
   all.push_back({"shared" + schedule, kernel, Order, false, deposit<Shared, Physics>});
   all.push_back({"shared, tiles of 3" + schedule, kernel, Order, false,
                  [](const Scene& scene) { return deposit<Shared, Physics>(scene, 3); }});
-  all.push_back({"adaptive" + schedule, kernel, Order, false,
-                 deposit<AdaptiveDeposit<Physics, Order, How>, Physics>});
-  all.push_back({"reproducible" + schedule, kernel, Order, true,
-                 deposit<ReproducibleDeposit<Physics, Order, How>, Physics>});
+  using Adaptive = AdaptiveDeposit<Physics, Order, How>;
+  using Reproducible = ReproducibleDeposit<Physics, Order, How>;
+  all.push_back({"adaptive" + schedule, kernel, Order, false, deposit<Adaptive, Physics>});
+  all.push_back({"adaptive, binned" + schedule, kernel, Order, false,
+                 deposit_among_dead<Adaptive, Physics, How>});
+  all.push_back({"reproducible" + schedule, kernel, Order, true, deposit<Reproducible, Physics>});
+  if (How == Schedule::cpu) {
+    all.push_back({"reproducible, binned" + schedule, kernel, Order, true,
+                   deposit_among_dead<Reproducible, Physics, How>});
+  }
 }
 
 template <class Physics, int Order>

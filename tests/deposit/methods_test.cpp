@@ -117,6 +117,20 @@ TEST(Deposit, MatchesAPreciseSumOnRandomScenes) {
   }
 }
 
+// Too few for a tile's window, and in no order, or in rows.
+TEST(Deposit, MatchesAPreciseSumOnSparseScenes) {
+  Scene scene = unit_cells(300, 100);
+  Dice dice(1);
+  for (const int count : {33, 200, 600}) {
+    while (std::ssize(scene.particles) < count) {
+      scene.particles.push_back({dice.between(0, 300), dice.between(0, 100), dice.between(-1, 1)});
+    }
+    expect_all_deposit(scene, scene, 0);
+    std::ranges::sort(scene.particles, {}, &Particle::y);
+    expect_all_deposit(scene, scene, 0);
+  }
+}
+
 TEST(Deposit, TakesNoParticleOneParticleAndAllInOneCell) {
   Scene scene = unit_cells(9, 5);
   for (const int count : {0, 1, 70'000}) {

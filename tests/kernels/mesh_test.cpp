@@ -175,8 +175,8 @@ TEST(Mesh, HasTheSameBitsForAnyBoxesAndRanks) {
     EXPECT_EQ(Rig(box_size, {.shape_order = 2}).run(masses).values, alone.values) << box_size;
 }
 
-TEST(Mesh, TakesMoreDigitsBeforeASumCouldRound) {
-  const double mass = 2 - 0x1p-32;  // the highest digit, full
+TEST(Mesh, SumsMillionsOfMassesWithoutRounding) {
+  const double mass = 2 - 0x1p-32;
   Rig rig(side, {.shape_order = 0});
   for (const int count : {0, 1, 3 << 19, 5}) {
     const Mesh mesh = rig.run(std::vector<Mass>(count, at_home({0, 0, 0}, mass)));

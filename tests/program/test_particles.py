@@ -104,7 +104,7 @@ class Deposit(ProgramTest):
 class ParticleMesh(ProgramTest):
     def test_reproducible_has_one_digest_for_any_ranks_boxes_and_threads(self):
         axes = {"distribution": ["uniform", "clustered"], "max_grid_size": [16, 8, [3, 5, 16]]}
-        expected = ["3b4e7ee243539a25", "9a6c2d867a1a37c7"]
+        expected = ["adcfa01f1549f4ff", "49c8d104fa58cae8"]
         for ranks, threads in [(1, "1"), (1, "3"), (2, "1"), (3, "1"), (4, "1")]:
             outcome = self.run_config(
                 mesh(axes=axes, bad_particles=4),

@@ -121,18 +121,20 @@ class MeshWorkload final : public Workload {
 
   Footprint footprint(const std::vector<const Variant*>& variants, int rank) override {
     const FieldShape shape = shape_for(rank);
-    const bool has_digits = std::ranges::any_of(
-        variants, [](const Variant* one) { return method_of(*one) == MeshMethod::reproducible; });
-    const FieldShape summed =
-        shape.with_components(has_digits ? digits_for(problem_.particles) : 1);
-    Footprint needs = field_footprint(summed, {{HaloMethod::sum_atomic}, {HaloMethod::sum_gather}});
+    Footprint needs = field_footprint(shape, {{HaloMethod::sum_atomic}});
+    if (std::ranges::count(variants, MeshMethod::reproducible,
+                           [](const Variant* one) { return method_of(*one); }) > 0) {
+      // Its sums are stored, and travel, as a field of two components would.
+      needs = field_footprint(shape.with_components(2), {{HaloMethod::sum_gather}});
+      needs.device_bytes += shape.size() * std::int64_t{sizeof(double) + sizeof(std::uint8_t)};
+    }
 
     // A cluster may fall to one rank.
     const std::int64_t particles =
         problem_.is_clustered ? problem_.particles
                               : problem_.particles * needs.boxes / std::ssize(layout_->boxes());
     const std::int64_t field_bytes = shape.size() * std::int64_t{sizeof(double)};
-    needs.device_bytes += particles * bytes_per_particle + (has_digits ? field_bytes : 0);
+    needs.device_bytes += particles * bytes_per_particle;
     needs.host_bytes +=
         3 * particles * std::int64_t{sizeof(MeshShare::Particle)} +  // to grow and sort
         shape.size() * std::int64_t{sizeof(ExpectedSum)};

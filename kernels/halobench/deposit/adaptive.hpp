@@ -26,7 +26,7 @@ class AdaptiveDeposit {
 
   /// Does only the binning that `run` includes, so that it can be timed.
   void bin(const ExecutionSpace& space, const ParticlesOf<Physics>& particles) {
-    tiled_.bin(space, calls_.begin(space, particles), [](auto&&...) {});
+    tiled_.only_bin(space, calls_.begin(space, particles));
   }
 
   [[nodiscard]] std::int64_t workspace_bytes() const { return tiled_.bytes(); }

@@ -19,19 +19,9 @@ class GlobalDeposit {
     const ToolRegion region("halobench::deposit::global");
     const auto sources = calls_.begin(space, particles);
     Kokkos::parallel_for("halobench::deposit::global::add", Range(space, 0, particles.count),
-                         Kernel{sources, planes});
+                         detail::AtomicStencils<Physics, Order>{sources, planes});
     return calls_.end(space, sources);
   }
-
-  struct Kernel {
-    detail::Sources<Physics> sources;
-    Planes<Physics> planes;
-
-    KOKKOS_FUNCTION void operator()(int particle) const {
-      detail::DirectStencil<Physics, Order>::template deposit<true>(sources, particle, planes,
-                                                                    sources.locator.stored[0]);
-    }
-  };
 
  private:
   detail::Calls<Physics, Order, GlobalDeposit> calls_;

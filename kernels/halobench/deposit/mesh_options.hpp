@@ -18,8 +18,4 @@ struct MeshOptions {
   bool sum_boundary = true;
 };
 
-/// Doubles that the reproducible method keeps for each stored point, for this many particles on
-/// all ranks together.
-int digits_for(std::int64_t particles);
-
 }  // namespace halobench

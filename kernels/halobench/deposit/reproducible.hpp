@@ -31,13 +31,14 @@ class ReproducibleDeposit {
   DepositCounts run(const ExecutionSpace& space, const ParticlesOf<Physics>& particles,
                     const Planes<Physics>& planes) {
     const ToolRegion region("halobench::deposit::reproducible");
+    const Step step{space, tiled_.is_serial(particles.count) ? Runner::serial : Runner::device};
     for (;;) {
       const auto sources = calls_.begin(space, particles);
-      const auto sink = grid_.open(space, scales_);
+      const auto sink = grid_.open(step, scales_);
       tiled_.sum(space, sources, sink);
       const DepositCounts counts = calls_.tally().collect(space);
       if (update_scales(particles.count)) continue;
-      grid_.add_to_outputs(space, sink, sources.physics, sources.locator, planes);
+      grid_.add_to_outputs(step, sink, sources.physics, sources.locator, planes);
       calls_.retire(space, sources, counts);
       space.fence("halobench::deposit::reproducible");
       return counts;
@@ -46,7 +47,7 @@ class ReproducibleDeposit {
 
   /// Does only the binning that `run` includes, so that it can be timed.
   void bin(const ExecutionSpace& space, const ParticlesOf<Physics>& particles) {
-    tiled_.bin(space, calls_.begin(space, particles), [](auto&&...) {});
+    tiled_.only_bin(space, calls_.begin(space, particles));
   }
 
   [[nodiscard]] std::int64_t workspace_bytes() const { return tiled_.bytes() + grid_.bytes(); }

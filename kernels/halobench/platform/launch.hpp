@@ -31,6 +31,7 @@ enum class Schedule : std::uint8_t { cpu, gpu };
 inline constexpr Schedule native_schedule = on_gpu ? Schedule::gpu : Schedule::cpu;
 
 using Range = Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<int>>;
+using LongRange = Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<std::int64_t>>;
 /// For uneven items on a CPU: a thread that runs out takes some of another's.
 using BalancedRange =
     Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<int>, Kokkos::Schedule<Kokkos::Dynamic>>;

@@ -82,4 +82,16 @@ struct DirectStencil {
   }
 };
 
+/// A thread for each particle.
+template <class Physics, int Order>
+struct AtomicStencils {
+  Sources<Physics> sources;
+  Planes<Physics> planes;
+
+  KOKKOS_FUNCTION void operator()(int particle) const {
+    DirectStencil<Physics, Order>::template deposit<true>(sources, particle, planes,
+                                                          sources.locator.stored[0]);
+  }
+};
+
 }  // namespace halobench::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 
 #include "halobench/deposit/physics.hpp"
@@ -43,21 +44,31 @@ struct alignas(16) Quanta {
     const auto signed_shift = [](std::uint64_t word, int bits) {
       return static_cast<std::uint64_t>(static_cast<std::int64_t>(word) >> bits);
     };
-    Quanta sum{high << low_word_bits, signed_shift(high, 64 - low_word_bits)};
-    sum.add<false>({low, signed_shift(low, 63)});
-    return sum;
+    // Less its own low bits, `low` is a whole number of the high word's units.
+    const std::uint64_t upper = high + signed_shift(low, low_word_bits);
+    constexpr std::uint64_t low_mask = (std::uint64_t{1} << low_word_bits) - 1;
+    return {upper << low_word_bits | (low & low_mask), signed_shift(upper, 64 - low_word_bits)};
   }
 
-  /// Atomic adds may interleave: the total is right once all are done.
-  template <bool Atomic>
-  KOKKOS_FORCEINLINE_FUNCTION void add(const Quanta& more) {
-    if constexpr (Atomic) {
-      const std::uint64_t sum = Kokkos::atomic_fetch_add(&low, more.low) + more.low;
-      Kokkos::atomic_add(&high, more.high + (sum < more.low ? 1 : 0));
-    } else {
-      low += more.low;
-      high += more.high + (low < more.low ? 1 : 0);
-    }
+  KOKKOS_FORCEINLINE_FUNCTION static Quanta of_term(double term) {
+    const auto words = to_words(term);
+    return of_words(words[0], words[1]);
+  }
+
+  /// Returns the low word as it was. Atomic adds may interleave: the total is right once all are
+  /// done.
+  KOKKOS_FORCEINLINE_FUNCTION std::uint64_t add_atomically(const Quanta& more) {
+    const std::uint64_t before = Kokkos::atomic_fetch_add(&low, more.low);
+    const std::uint64_t gain = more.high + (before + more.low < before ? 1 : 0);
+    if (gain != 0) Kokkos::atomic_add(&high, gain);
+    return before;
+  }
+
+  /// For a CPU, where it is two instructions. Written word by word, GCC makes eight of it.
+  void add(const Quanta& more) {
+    static_assert(std::endian::native == std::endian::little);
+    using Whole [[gnu::may_alias]] = __uint128_t;
+    *reinterpret_cast<Whole*>(this) += Whole{more.high} << 64 | more.low;
   }
 
   /// Within two roundings.

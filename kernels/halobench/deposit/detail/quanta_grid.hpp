@@ -2,6 +2,7 @@
 
 #include "halobench/deposit/detail/locator.hpp"
 #include "halobench/deposit/detail/sinks.hpp"
+#include "halobench/platform/runner.hpp"
 
 namespace halobench::detail {
 
@@ -9,91 +10,95 @@ namespace halobench::detail {
 template <class Physics, Schedule How>
 class QuantaGrid {
  public:
-  using Sink = QuantaSink<Physics::moment_count>;
+  using Sink = QuantaSink<Physics, How>;
 
   QuantaGrid(const ExecutionSpace& space, const Locator& locator)
-      : cells_(locator.stored[0] * locator.stored[1]),
+      : row_stride_(locator.stored[0]),
+        cells_(locator.stored[0] * locator.stored[1]),
         quanta_(allocate<Quanta>(space, "halobench::deposit::reproducible::quanta",
                                  std::size_t{Physics::moment_count} * cells_)),
-        flags_(Kokkos::view_alloc(space, "halobench::deposit::reproducible::flags"),
-               cells_ / Sink::cells_per_flag + 1) {
+        cell_marks_(Marks::allocate(space, "halobench::deposit::reproducible::cell_marks", cells_)),
+        run_marks_(Marks::allocate(space, "halobench::deposit::reproducible::run_marks",
+                                   cells_ / Marks::max_run + 1)) {
     Kokkos::deep_copy(space, quanta_, Quanta{});
   }
 
   /// A sink over sums of zero, whatever became of the last one.
-  Sink open(const ExecutionSpace& space,
-            const Kokkos::Array<Scale, Physics::moment_count>& scales) {
-    const Sink sink{scales, quanta_.data(), flags_.data()};
-    if (is_open_) close(space, sink, true);
+  Sink open(const Step& step, const Kokkos::Array<Scale, Physics::moment_count>& scales) {
+    const Sink sink{scales, quanta_.data(), row_stride_, {cell_marks_.data()}, {run_marks_.data()}};
+    if (is_open_) clear(step, sink);
     is_open_ = true;
     return sink;
   }
 
   /// Rounds the sums, and adds what they make to the outputs.
-  void add_to_outputs(const ExecutionSpace& space, const Sink& sink, const Physics& physics,
+  void add_to_outputs(const Step& step, const Sink& sink, const Physics& physics,
                       const Locator& locator, const Planes<Physics>& planes) {
-    for_each_run(space, "halobench::deposit::reproducible::round",
-                 Round{sink, physics, locator, planes, cells_});
-    close(space, sink, Physics::has_derivatives);
+    // Without derivatives no other cell reads a cell's sums, so they can go while they are in
+    // cache.
+    visit_marked<!Physics::has_derivatives>(
+        step, "halobench::deposit::reproducible::round", sink,
+        Round{physics, locator.inverse_cell_size, planes, cells_});
+    if (Physics::has_derivatives) clear(step, sink);
+    is_open_ = false;
   }
 
-  [[nodiscard]] std::int64_t bytes() const { return bytes_of(quanta_) + bytes_of(flags_); }
+  [[nodiscard]] std::int64_t bytes() const {
+    return bytes_of(quanta_) + bytes_of(cell_marks_) + bytes_of(run_marks_);
+  }
 
-  static constexpr int cells_per_thread = How == Schedule::gpu ? 1 : Sink::cells_per_flag;
+  static constexpr int run = Marks::max_run;
+  static constexpr int cells_per_thread = How == Schedule::gpu ? 1 : run * run;
 
-  struct Clear {
+  /// Calls `visit(sink, cell)` for each marked cell; then, if it `Clears`, zeroes sums and marks.
+  template <bool Clears, class Visit>
+  struct EachMarked {
     Sink sink;
-    int cells;
+    Visit visit;
 
-    KOKKOS_FUNCTION void operator()(int run) const {
-      const int first = run * cells_per_thread;
-      if (sink.flags[first / Sink::cells_per_flag] == 0) return;
-      const int end = Kokkos::min(first + cells_per_thread, cells);
-      for (int at = first; at < end; ++at) {
-        for (int m = 0; m < Physics::moment_count; ++m) sink.sum_at(at, m) = {};
+    KOKKOS_FUNCTION void operator()(int thread) const {
+      const EachMarked own = *this;  // which no store below can alias
+      if constexpr (How == Schedule::gpu) {
+        own.take_cells(thread, 1);
+      } else {
+        const int first = thread * run;
+        own.sink.runs.for_each(first, run, [&](int step) {
+          own.take_cells((first + step) * run, run);
+          if (Clears) own.sink.runs.clear(first + step);
+        });
       }
+    }
+
+    KOKKOS_FORCEINLINE_FUNCTION void take_cells(int first, int count) const {
+      sink.cells.for_each(first, count, [&](int step) {
+        visit(sink, first + step);
+        if (!Clears) return;
+        for (int m = 0; m < Physics::moment_count; ++m) sink.sum_at(first + step, m) = {};
+        sink.cells.clear(first + step);
+      });
     }
   };
 
+  struct Ignore {
+    KOKKOS_FORCEINLINE_FUNCTION void operator()(const Sink& /*sink*/, int /*at*/) const {}
+  };
+
   struct Round {
-    Sink sink;
     Physics physics;
-    Locator locator;
+    Doubles<2> inverse_cell_size;
     Planes<Physics> planes;
     int cells;
 
-    /// A neighbour past a row's end is a cell of the outermost ghosts, where no sum reaches.
-    [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int neighbour(int at, int di, int dj) const {
-      return Kokkos::clamp(at + di + dj * locator.stored[0], 0, cells - 1);
-    }
-
-    [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool can_gain(int first, int last) const {
-      const auto flag = [&](int at, int di, int dj) {
-        return sink.flags[neighbour(at, di, dj) / Sink::cells_per_flag];
-      };
-      if (!Physics::has_derivatives) return flag(first, 0, 0) != 0;
-      return (flag(first, 0, 0) | flag(first, -1, 0) | flag(last, 1, 0) | flag(first, 0, -1) |
-              flag(last, 0, -1) | flag(first, 0, 1) | flag(last, 0, 1)) != 0;
-    }
-
-    KOKKOS_FUNCTION void operator()(int run) const {
-      const int first = run * cells_per_thread;
-      const int end = Kokkos::min(first + cells_per_thread, cells);
-      if (!can_gain(first, end - 1)) return;
-      const Round own = *this;  // which no store below can alias
-      for (int at = first; at < end; ++at) own.add_cell(at);
-      // No other cell reads these sums, so they can be cleared while they are in cache.
-      if (!Physics::has_derivatives) Clear{sink, cells}(run);
-    }
-
-    KOKKOS_FORCEINLINE_FUNCTION void add_cell(int at) const {
+    KOKKOS_FORCEINLINE_FUNCTION void operator()(const Sink& sink, int at) const {
       const auto sums = [&](int m, int di, int dj) {
-        return sink.scales[m].value_of(
-            sink.sum_at(di == 0 && dj == 0 ? at : neighbour(at, di, dj), m));
+        // A neighbour past a row's end is a cell of the outermost ghosts, where no sum reaches.
+        const int cell =
+            di == 0 && dj == 0 ? at : Kokkos::clamp(at + di + dj * sink.row_stride, 0, cells - 1);
+        return sink.scales[m].value_of(sink.sum_at(cell, m));
       };
-      const auto gains = gains_at(physics, planes, at,
-                                  SummedCell<decltype(sums)>{sums, locator.inverse_cell_size});
-      // Which empty cells are visited differs between schedules, and adding 0 would change -0.
+      const auto gains =
+          gains_at(physics, planes, at, SummedCell<decltype(sums)>{sums, inverse_cell_size});
+      // Which cells whose terms cancel are marked depends on their order; adding 0 would change -0.
       for (int o = 0; o < Physics::output_count; ++o) {
         if (gains[o] != 0) planes.outputs[o][at] += gains[o];
       }
@@ -101,22 +106,22 @@ class QuantaGrid {
   };
 
  private:
-  template <class Kernel>
-  void for_each_run(const ExecutionSpace& space, const char* label, const Kernel& kernel) const {
-    Kokkos::parallel_for(label, Range(space, 0, (cells_ - 1) / cells_per_thread + 1), kernel);
+  template <bool Clears, class Visit>
+  void visit_marked(const Step& step, const char* label, const Sink& sink,
+                    const Visit& visit) const {
+    step.for_each(label, (cells_ - 1) / cells_per_thread + 1,
+                  EachMarked<Clears, Visit>{sink, visit});
   }
 
-  void close(const ExecutionSpace& space, const Sink& sink, bool holds_sums) {
-    if (holds_sums) {
-      for_each_run(space, "halobench::deposit::reproducible::clear", Clear{sink, cells_});
-    }
-    Kokkos::deep_copy(space, flags_, 0);
-    is_open_ = false;
+  void clear(const Step& step, const Sink& sink) const {
+    visit_marked<true>(step, "halobench::deposit::reproducible::clear", sink, Ignore{});
   }
 
+  int row_stride_;
   int cells_;
   DeviceArray<Quanta> quanta_;
-  DeviceArray<int> flags_;
+  DeviceArray<std::uint8_t> cell_marks_;
+  DeviceArray<std::uint8_t> run_marks_;
   bool is_open_ = false;
 };
 

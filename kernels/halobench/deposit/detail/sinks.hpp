@@ -1,6 +1,7 @@
 #pragma once
 
 #include "halobench/deposit/detail/fixed_point.hpp"
+#include "halobench/deposit/detail/marks.hpp"
 #include "halobench/deposit/detail/target.hpp"
 #include "halobench/platform/launch.hpp"
 
@@ -50,18 +51,19 @@ struct OutputSink {
 };
 
 /// Sums exactly, into quanta for each moment of each stored cell.
-template <int MomentCount>
+template <class Physics, Schedule How>
 struct QuantaSink {
   using Word = std::uint64_t;
   static constexpr int words = 2;
   static constexpr bool is_scaled = true;
   static constexpr int margin = 0;
-  /// One flag says whether a run of this many cells holds anything.
-  static constexpr int cells_per_flag = 8;
+  static constexpr int moment_count = Physics::moment_count;
 
-  Kokkos::Array<Scale, MomentCount> scales;
+  Kokkos::Array<Scale, moment_count> scales;
   Quanta* quanta;
-  int* flags;
+  int row_stride;
+  Marks cells;  ///< those whose outputs may gain
+  Marks runs;   ///< for a CPU: the runs of `Marks::max_run` cells that have a mark
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double factor(int moment) const {
     return scales[moment].factor();
@@ -72,11 +74,11 @@ struct QuantaSink {
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Quanta& sum_at(int at, int moment) const {
-    return quanta[std::int64_t{at} * MomentCount + moment];
+    return quanta[std::int64_t{at} * moment_count + moment];
   }
 
   void prefetch_cells(int first, int last) const {
-    prefetch_range(&sum_at(first, 0), &sum_at(last, MomentCount - 1));
+    prefetch_range(&sum_at(first, 0), &sum_at(last, moment_count - 1));
   }
 
   template <bool Atomic, int First, int Count, class Read>
@@ -85,11 +87,25 @@ struct QuantaSink {
     for (int m = 0; m < Count; ++m) any |= read(0, m, 0, 0) | read(1, m, 0, 0);
     if (any == 0) return;
     for (int m = 0; m < Count; ++m) {
-      sum_at(at, First + m)
-          .template add<Atomic>(Quanta::of_words(read(0, m, 0, 0), read(1, m, 0, 0)));
+      const Quanta more = Quanta::of_words(read(0, m, 0, 0), read(1, m, 0, 0));
+      if constexpr (Atomic) {
+        sum_at(at, First + m).add_atomically(more);
+      } else {
+        sum_at(at, First + m).add(more);
+      }
     }
-    int* const flag = &flags[at / cells_per_flag];
-    if (Kokkos::atomic_load(flag) == 0) Kokkos::atomic_store(flag, 1);
+    mark(at);
+    if constexpr (Physics::has_derivatives) {
+      mark(at - 1);
+      mark(at + 1);
+      mark(at - row_stride);
+      mark(at + row_stride);
+    }
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void mark(unsigned at) const {
+    cells.set(at);
+    if (How == Schedule::cpu) runs.set(at / Marks::max_run);
   }
 };
 

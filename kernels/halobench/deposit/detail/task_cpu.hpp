@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "halobench/deposit/detail/filing.hpp"
+#include "halobench/deposit/detail/lone_cpu.hpp"
 #include "halobench/deposit/detail/sinks.hpp"
 #include "halobench/deposit/detail/window_cpu.hpp"
 
@@ -24,7 +25,6 @@ class CpuTask {
   static constexpr int shift_y =
       std::max(static_cast<int>(std::bit_width(tile_bytes / Cell::bytes >> shift_x)) - 1, 0);
   using TileWindow = CpuWindow<Sink, Order, Cell, 1 << shift_x, 1 << shift_y>;
-  using LoneWindow = CpuWindow<Sink, Order, Cell, 1, 1>;
 
  public:
   static constexpr TileShape shape() {
@@ -58,62 +58,52 @@ class CpuTask {
   };
 
   CpuTask(const Binned<Physics>& binned, const Sink& sink, RowLocks& locks)
-      : adder_(factors_of(sink)), binned_(binned), sink_(sink), locks_(locks) {}
-
-  static typename Adder::Reals factors_of(const Sink& sink) {
-    typename Cell::Padded factors{};
-    for (int m = 0; m < moment_count; ++m) factors[m] = sink.factor(m);
-    return Cell::to_packs(factors);
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION static void pad(const Source<moment_count>& source,
-                                              typename Cell::Padded& padded) {
-    for (int m = 0; m < Cell::padded_count; ++m)
-      padded[m] = m < moment_count ? source.moments[m] : 0;
-  }
+      : adder_(Cell::adder_for(sink)), binned_(binned), sink_(sink), locks_(locks) {}
 
   KOKKOS_FORCEINLINE_FUNCTION static void stage(const Source<moment_count>& source, int lane,
                                                 Batch& batch) {
     for (int axis = 0; axis < 2; ++axis) batch.positions[axis][lane] = source.position[axis];
-    pad(source, batch.moments[lane]);
+    Cell::pad(source.moments, batch.moments[lane]);
   }
 
   [[nodiscard]] const Locator& locator() const { return binned_.sources.locator; }
 
   void run(const Task& task) {
-    // Clearing and emptying this many cells of a window costs as much as a lone particle does.
-    constexpr int cells_per_lone_particle = 32;
-    if (task.is_copies && (task.end - task.begin) * cells_per_lone_particle < TileWindow::area) {
+    if (is_sparse(task)) {
       sum_one_by_one(task);
     } else {
       sum_together(task);
     }
-    const auto largest = std::bit_cast<typename Cell::Padded>(adder_.largest());
-    for (int m = 0; Sink::is_scaled && m < moment_count; ++m) {
-      binned_.sources.tally.note_magnitude(m, largest[m]);
-    }
   }
 
-  [[gnu::noinline]] void sum_one_by_one(const Task& task) {
-    const auto anchor_of = [&](const Source<moment_count>& source) -> Kokkos::Array<int, 2> {
-      return {locator().anchor(0, source.position[0], Order),
-              locator().anchor(1, source.position[1], Order)};
-    };
-    using Reach = typename LoneWindow::Reach;
-    Reach(locator(), anchor_of(binned_.copies[task.begin])).prefetch(sink_);
-    for (int at = task.begin; at < task.end; ++at) {
-      if (at + 1 < task.end) Reach(locator(), anchor_of(binned_.copies[at + 1])).prefetch(sink_);
-      const Source<moment_count>& source = binned_.copies[at];
-      const auto anchor = anchor_of(source);
-      typename Cell::Padded moments;
-      pad(source, moments);
-      LoneWindow window;
-      adder_.template add<LoneWindow::pitch>(Cell::to_packs(moments),
-                                             shape_weights<Order>(source.position[0], anchor[0]),
-                                             shape_weights<Order>(source.position[1], anchor[1]),
-                                             window.at(LoneWindow::offset_of(0, 0)));
-      window.empty_into(sink_, {locator(), anchor}, locks_);
+  [[nodiscard]] bool is_sparse(const Task& task) const {
+    // Clearing and emptying this many cells of a window costs as much as a lone particle does.
+    constexpr int cells_per_lone_particle = 16;
+    constexpr int most = TileWindow::area / cells_per_lone_particle;
+    int particles = task.is_copies ? task.end - task.begin : 0;
+    for (int at = task.begin; !task.is_copies && at < task.end && particles < most; ++at) {
+      particles += std::popcount(binned_.pieces[at].members);
     }
+    return particles < most;
+  }
+
+  /// The anchors whose stencils meet no other task's.
+  [[nodiscard]] AnchorRange own_anchors(const Task& task) const {
+    if (!task.is_alone) return {};
+    constexpr int overlap = Order + 2 * Sink::margin;
+    const auto corner = binned_.tiling.first_anchor(task.tile);
+    return {{corner[0] + overlap, corner[1] + overlap},
+            {corner[0] + (1 << shift_x) - overlap, corner[1] + (1 << shift_y) - overlap}};
+  }
+
+  void sum_one_by_one(const Task& task) const {
+    LoneParticles<Physics, Order, Sink> lone(binned_.sources, sink_, &locks_, own_anchors(task));
+    if (task.is_copies) {
+      lone.add_copies({binned_.copies + task.begin, binned_.copies + task.end});
+    } else {
+      for (int at = task.begin; at < task.end; ++at) lone.add_piece(binned_.pieces[at]);
+    }
+    lone.finish();
   }
 
   [[gnu::noinline]] void sum_together(const Task& task) {
@@ -129,7 +119,8 @@ class CpuTask {
                   window);
       }
     }
-    window.empty_into(sink_, {locator(), binned_.tiling.first_anchor(task.tile)}, locks_);
+    window.empty_into(sink_, {locator(), binned_.tiling.first_anchor(task.tile)}, &locks_);
+    Cell::note_magnitudes(adder_, binned_.sources.tally);
   }
 
   /// A piece is read in whole cache lines.

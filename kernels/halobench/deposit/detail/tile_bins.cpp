@@ -107,8 +107,10 @@ struct ListTasks {
   }
 
   KOKKOS_FUNCTION void operator()(int tile, BinTotals& totals, bool is_final) const {
+    const int first = totals.tasks;
     list(tile, false, totals.pieces, totals.tasks, is_final);
     list(tile, true, totals.copies, totals.tasks, is_final);
+    if (is_final && totals.tasks == first + 1) tasks[first].is_alone = true;
   }
 
   KOKKOS_FUNCTION void list(int tile, bool is_copies, int& placed, int& listed,
@@ -125,7 +127,7 @@ struct ListTasks {
     const auto parts = static_cast<int>((count + most - 1) / most);
     const auto cut = [&](int part) { return begin + static_cast<int>(count * part / parts); };
     for (int part = 0; is_final && part < parts; ++part) {
-      tasks[listed + part] = {tile, is_copies, cut(part), cut(part + 1)};
+      tasks[listed + part] = {tile, is_copies, false, cut(part), cut(part + 1)};
     }
     listed += parts;
   }

@@ -32,6 +32,7 @@ struct alignas(8) Piece {
 struct Task {
   int tile;
   bool is_copies;
+  bool is_alone;  ///< whether its tile has no other
   int begin;
   int end;
 };

@@ -3,10 +3,15 @@
 #include <algorithm>
 #include <type_traits>
 
+#include "halobench/deposit/detail/direct.hpp"
 #include "halobench/deposit/detail/task_cpu.hpp"
 #include "halobench/deposit/detail/task_gpu.hpp"
 
 namespace halobench::detail {
+
+inline constexpr int max_serial_particles = 256;
+/// A GPU adds this many atomically, wherever they are, in less time than binning's launches take.
+inline constexpr int max_atomic_particles = 16'384;
 
 /// Bins particles, and sums their moments tile by tile into a sink.
 template <class Physics, int Order, class Sink, Schedule How>
@@ -23,10 +28,36 @@ class Tiled {
                          (Physics::output_count + Physics::field_count) -
                      sink_bytes) {}
 
+  /// Whether so few particles cost a CPU less than waking its other threads would.
+  static bool is_serial(std::int64_t particles) {
+    return How == Schedule::cpu && particles <= max_serial_particles;
+  }
+
   void sum(const ExecutionSpace& space, const Sources<Physics>& sources, const Sink& sink) {
-    bin(space, sources, [&](int tasks, const Binned<Physics>& binned) {
-      Kernel::launch(space, tasks, binned, sink);
-    });
+    if (needs_bins(sources.particles.count)) {
+      bin(space, sources, [&](int tasks, const Binned<Physics>& binned) {
+        Kernel::launch(space, tasks, binned, sink);
+      });
+    } else if constexpr (How == Schedule::cpu) {
+      LoneParticles<Physics, Order, Sink>::sum_all(sources, sink);
+    } else if constexpr (!Sink::is_scaled) {
+      Kokkos::parallel_for("halobench::deposit::tiles::few",
+                           Range(space, 0, sources.particles.count),
+                           AtomicStencils<Physics, Order>{sources, sink.planes});
+    }
+  }
+
+  /// Does only the binning that `sum` includes.
+  void only_bin(const ExecutionSpace& space, const Sources<Physics>& sources) {
+    if (needs_bins(sources.particles.count)) bin(space, sources, [](auto&&...) {});
+  }
+
+  [[nodiscard]] std::int64_t bytes() const { return bins_.bytes() + copies_.bytes(); }
+
+ private:
+  static bool needs_bins(std::int64_t particles) {
+    if (How == Schedule::cpu) return !is_serial(particles);
+    return Sink::is_scaled || particles > max_atomic_particles;
   }
 
   /// Calls `use(tasks, binned)` for all particles, or for each of a few runs of them if their
@@ -55,9 +86,6 @@ class Tiled {
     }
   }
 
-  [[nodiscard]] std::int64_t bytes() const { return bins_.bytes() + copies_.bytes(); }
-
- private:
   [[nodiscard]] std::int64_t room_for_copies(std::int64_t particles) const {
     constexpr std::int64_t particle_bytes = sizeof(double) * (3 + Physics::attribute_count);
     // The pieces by tile may yet grow, in another run or call.

@@ -25,6 +25,21 @@ struct PackedCell {
   using Adder = Spreader<Sink, Order, Pack<double, width>, Word, packs>;
   using Padded = std::array<double, padded_count>;
 
+  KOKKOS_FORCEINLINE_FUNCTION static void pad(const Doubles<MomentCount>& moments, Padded& padded) {
+    for (int m = 0; m < padded_count; ++m) padded[m] = m < MomentCount ? moments[m] : 0;
+  }
+
+  static Adder adder_for(const Sink& sink) {
+    Padded factors{};
+    for (int m = 0; m < MomentCount; ++m) factors[m] = sink.factor(m);
+    return Adder(to_packs(factors));
+  }
+
+  static void note_magnitudes(const Adder& adder, const TallyView& tally) {
+    const auto largest = std::bit_cast<Padded>(adder.largest());
+    for (int m = 0; Sink::is_scaled && m < MomentCount; ++m) tally.note_magnitude(m, largest[m]);
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION static typename Adder::Reals to_packs(const Padded& values) {
     typename Adder::Reals packed;
     for (int m = 0; m < packs; ++m) std::memcpy(&packed[m], &values[m * width], sizeof(Word));
@@ -72,23 +87,24 @@ class CpuWindow {
   }
   typename Cell::Word* at(int offset) { return &words_[offset]; }
 
+  /// `locks` may be null if no other thread adds to these cells.
   KOKKOS_FORCEINLINE_FUNCTION void empty_into(Sink sink, const Reach& reach,
-                                              RowLocks& locks) const {
+                                              RowLocks* locks) const {
     for (int j = 0; j < reach.height; ++j) {
       // A pack may be read as its elements.
       const auto* const row = reinterpret_cast<const typename Sink::Word*>(
           &words_[offset_of(-Sink::margin, j - Sink::margin)]);
       const int start = reach.start_of(j);
       const int width = reach.width;
-      locks.with_row(reach.first_j + j, [&] {
-        HALOBENCH_INDEPENDENT
-        for (int i = 0; i < width; ++i) {
-          sink.template add<false, 0, Cell::moment_count>(
-              start + i, [&](int word, int m, int di, int dj) {
-                return row[((i + di + dj * pitch) * Sink::words + word) * Cell::padded_count + m];
-              });
-        }
-      });
+      if (locks != nullptr) locks->lock(reach.first_j + j);
+      HALOBENCH_INDEPENDENT
+      for (int i = 0; i < width; ++i) {
+        sink.template add<false, 0, Cell::moment_count>(
+            start + i, [&](int word, int m, int di, int dj) {
+              return row[((i + di + dj * pitch) * Sink::words + word) * Cell::padded_count + m];
+            });
+      }
+      if (locks != nullptr) locks->unlock(reach.first_j + j);
     }
   }
 

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <mpi.h>
+
+#include <cstdint>
+#include <memory>
+
+#include "halobench/deposit/detail/mesh_sums.hpp"
+#include "halobench/halo/detail/courier.hpp"
+
+namespace halobench::detail {
+
+/// A few rows of points at each end of a transfer: in the sums, or in a message.
+struct Patch {
+  struct End {
+    std::int64_t offset;
+    std::int64_t row_stride;
+    std::int64_t plane_stride;
+  };
+
+  End from;
+  End to;
+  Kokkos::Array<int, 3> extent;
+};
+
+/// Patches in groups. No two groups write the same point, so CPU threads need no atomics.
+struct PatchGroups {
+  DeviceArray<Patch> patches;
+  DeviceArray<int> starts;  ///< of each group, then the end
+
+  [[nodiscard]] std::int64_t bytes() const { return bytes_of(patches) + bytes_of(starts); }
+};
+
+/// SumBoundary for exact sums. They need no order, so each ghost that holds something is simply
+/// added to the valid cell that it copies. Making, running and destroying it are collective.
+class GhostFold {
+ public:
+  /// `comm` must outlive it.
+  GhostFold(const ExecutionSpace& space, const FieldShape& shape, MPI_Comm comm);
+
+  void run(const ExecutionSpace& space, const MeshSums& sums) const;
+
+  [[nodiscard]] std::int64_t device_bytes() const;
+
+ private:
+  std::unique_ptr<Courier> courier_;
+  PatchGroups sent_;
+  PatchGroups local_;
+  PatchGroups received_;
+};
+
+}  // namespace halobench::detail

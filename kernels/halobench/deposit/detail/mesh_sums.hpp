@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+
+#include "halobench/deposit/detail/fixed_point.hpp"
+#include "halobench/deposit/detail/marks.hpp"
+
+namespace halobench::detail {
+
+/// The exact sum of every stored point of a field, at that point's offset. Owns nothing.
+struct MeshSums {
+  /// A CPU thread takes as many points as it can read marks at once.
+  static constexpr int points_per_thread = on_gpu ? 1 : Marks::max_run;
+
+  Quanta* quanta;
+  Marks marks;
+
+  template <bool Atomic>
+  KOKKOS_FORCEINLINE_FUNCTION void add(std::int64_t at, const Quanta& more) const {
+    if constexpr (Atomic) {
+      // Threads that share a line of marks would pass it back and forth if all of them wrote it.
+      if (quanta[at].add_atomically(more) == 0) marks.set(at);
+    } else {
+      quanta[at].add(more);
+      marks.set(at);
+    }
+  }
+};
+
+/// Sets a field to its sums, and clears those for the next call.
+struct RoundSums {
+  static constexpr int width = MeshSums::points_per_thread;
+
+  static constexpr std::int64_t runs_ahead = 3;
+
+  MeshSums sums;
+  Scale scale;
+  double* field;
+  std::int64_t size;
+
+  [[nodiscard]] std::int64_t threads() const { return (size + width - 1) / width; }
+
+  KOKKOS_FUNCTION void operator()(std::int64_t thread) const {
+    const RoundSums own = *this;  // which no store below can alias
+    const std::int64_t first = thread * width;
+    if (!on_gpu && first + (runs_ahead + 1) * width <= size) own.fetch(first + runs_ahead * width);
+    if (first + width <= size) {
+      own.round(first, width);
+    } else {
+      own.round(first, static_cast<int>(size - first));
+    }
+  }
+
+  /// Asks for the lines of a run that hold something, with no branch to mispredict for each.
+  KOKKOS_FORCEINLINE_FUNCTION void fetch(std::int64_t first) const {
+    constexpr int per_line = 4;
+    const std::uint64_t marked = sums.marks.bits(first, width);
+    if (marked == 0) return;
+    for (int step = 0; step < width; step += per_line) {
+      prefetch(&sums.quanta[first + ((marked >> step) % (1 << per_line) != 0 ? step : 0)]);
+    }
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void round(std::int64_t first, int count) const {
+    for (int step = 0; step < count; ++step) field[first + step] = 0;
+    sums.marks.for_each(first, count, [&](int step) {
+      field[first + step] = scale.value_of(sums.quanta[first + step]);
+      sums.quanta[first + step] = {};
+      sums.marks.clear(first + step);
+    });
+  }
+};
+
+}  // namespace halobench::detail
