@@ -32,24 +32,34 @@ int key_bits(const StableSort& sort) {
   return std::max(static_cast<int>(std::bit_width(sort.last_key)), 1);
 }
 
-struct FindStart {
+/// A thread searches for the first of its keys, and walks on to the others.
+struct FindStarts {
   const std::uint32_t* sorted_keys;
   int count;
+  std::uint32_t keys;
+  std::uint32_t keys_per_thread;
   int* starts;
 
-  KOKKOS_FUNCTION void operator()(int key) const {
+  KOKKOS_FUNCTION void operator()(int thread) const {
+    const std::uint32_t first = thread * keys_per_thread;
+    const std::uint32_t end = Kokkos::min(first + keys_per_thread, keys);
     int below = 0;
     for (int left = count; left > 0; left /= 2) {
-      if (sorted_keys[below + left / 2] < static_cast<std::uint32_t>(key)) below += left - left / 2;
+      if (sorted_keys[below + left / 2] < first) below += left - left / 2;
     }
-    starts[key] = below;
+    for (std::uint32_t key = first; key < end; ++key) {
+      while (below < count && sorted_keys[below] < key) ++below;
+      starts[key] = below;
+    }
   }
 };
 
 void find_starts(const StableSort& sort, const std::uint32_t* sorted_keys, int* starts) {
   if (starts == nullptr) return;
-  sort.step.for_each("halobench::sort::find_starts", static_cast<int>(sort.last_key) + 1,
-                     FindStart{sorted_keys, sort.count, starts});
+  const std::uint32_t per_thread = sort.step.is_on_gpu() ? 1 : 1024;
+  sort.step.for_each("halobench::sort::find_starts",
+                     static_cast<int>(sort.last_key / per_thread) + 1,
+                     FindStarts{sorted_keys, sort.count, sort.last_key + 1, per_thread, starts});
 }
 
 /// One pass of a counting sort. Each worker takes one run of the items, and has its own counters.
