@@ -131,8 +131,8 @@ class Vectors(MemoryTest):
 class Agents(MemoryTest):
     def test_exact_and_stable_give_the_serial_result_on_any_threads(self):
         order = sorted(range(6000), key=lambda agent: work(agent, 3))
-        expected = {"assignment": digest(serial_assignment(3)), "binning": digest(zip(order))}
-        both = config("assignment", communities=3)
+        expected = {"assignment": digest(serial_assignment(9)), "binning": digest(zip(order))}
+        both = config("assignment", communities=9)
         both["benchmarks"] += config("binning", communities=3, key="work")["benchmarks"]
         for threads in "123":
             outcome = self.run_config(both, "--check", environment={"OMP_NUM_THREADS": threads})
@@ -153,14 +153,14 @@ class Agents(MemoryTest):
         self.assertEqual(column(outcome.stdout, "Agents that differ")[1], "0")
 
     def test_empty_bins_one_giant_bin_and_zero_quotas(self):
-        sizes = [(5, 0), (1000, 7), (1, 50000)]
+        sizes = [(5, 0), (1000, 7), (50000, 20000), (1, 50000)]
         cases = [{"communities": bins, "agents": agents} for bins, agents in sizes]
-        both = config("assignment", cases=[*cases, {"communities": 4, "max_quota": 0}])
+        both = config("assignment", cases=[*cases, {"communities": 9, "max_quota": 0}])
         keys = {"key": ["home", "work", "random"]}
         both["benchmarks"] += config("binning", cases=cases, axes=keys)["benchmarks"]
         records = self.ran(self.run_config(both))
         without_places = {one["digest"] for one in records if one["case"].get("max_quota") == 0}
-        workgroups = ((0, (6 + h(i, 5) % 58) * (h(i, 0) % 1000 < 586)) for i in range(8000))
+        workgroups = ((0, (6 + h(i, 5) % 58) * (h(i, 0) % 1000 < 586)) for i in range(18000))
         self.assertEqual(without_places, {digest(workgroups)})
 
     def test_exaepi_prints_both_tables(self):

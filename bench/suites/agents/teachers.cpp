@@ -190,7 +190,7 @@ class Exact final : public Assigner {
 
  private:
   /// A CPU assigns this many in less time than it takes to sort them.
-  static constexpr int max_serial_agents = 4096;
+  static constexpr int max_serial_agents = 16'384;
 
   std::vector<int> taken_;
   Workspace<int> keys_{"halobench::assignment::keys"};
