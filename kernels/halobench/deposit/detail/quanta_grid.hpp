@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
+
 #include "halobench/deposit/detail/locator.hpp"
 #include "halobench/deposit/detail/sinks.hpp"
 #include "halobench/platform/runner.hpp"
@@ -59,27 +62,39 @@ class QuantaGrid {
     KOKKOS_FUNCTION void operator()(int thread) const {
       const EachMarked own = *this;  // which no store below can alias
       if constexpr (How == Schedule::gpu) {
-        own.take_cells(thread, 1);
+        own.sink.cells.for_each(thread, 1, [&](int /*step*/) { own.take(thread); });
       } else {
-        const int first = thread * run;
-        own.sink.runs.for_each(first, run, [&](int step) {
-          own.take_cells((first + step) * run, run);
-          if (Clears) own.sink.runs.clear(first + step);
-        });
+        KOKKOS_IF_ON_HOST((own.take_runs(thread * run);))
       }
     }
 
-    KOKKOS_FORCEINLINE_FUNCTION void take_cells(int first, int count) const {
-      sink.cells.for_each(first, count, [&](int step) {
-        visit(sink, first + step);
-        if (!Clears) return;
-        for (int m = 0; m < Physics::moment_count; ++m) sink.sum_at(first + step, m) = {};
-        sink.cells.clear(first + step);
+    /// Lists the marked cells first, so that scattered ones can be fetched ahead.
+    void take_runs(int first_run) const {
+      constexpr int ahead = 12;
+      std::array<int, cells_per_thread> marked;
+      int count = 0;
+      sink.runs.for_each(first_run, run, [&](int step) {
+        const int first = (first_run + step) * run;
+        sink.cells.for_each(first, run, [&](int cell) { marked[count++] = first + cell; });
+        if (Clears) sink.runs.clear(first_run + step);
       });
+      const int fetched = count < cells_per_thread / 2 ? count : 0;
+      for (int next = 0; next < count + ahead; ++next) {
+        if (next < fetched) visit.fetch(sink, marked[next]);
+        if (next >= ahead) take(marked[next - ahead]);
+      }
+    }
+
+    KOKKOS_FORCEINLINE_FUNCTION void take(int cell) const {
+      visit(sink, cell);
+      if (!Clears) return;
+      for (int m = 0; m < Physics::moment_count; ++m) sink.sum_at(cell, m) = {};
+      sink.cells.clear(cell);
     }
   };
 
   struct Ignore {
+    static void fetch(const Sink& sink, int at) { sink.prefetch_cells(at, at); }
     KOKKOS_FORCEINLINE_FUNCTION void operator()(const Sink& /*sink*/, int /*at*/) const {}
   };
 
@@ -88,6 +103,13 @@ class QuantaGrid {
     Doubles<2> inverse_cell_size;
     Planes<Physics> planes;
     int cells;
+
+    void fetch(const Sink& sink, int at) const {
+      // Of a cell's neighbours, only the one in the next row can be new to the cache.
+      const int newest = Physics::has_derivatives ? std::min(at + sink.row_stride, cells - 1) : at;
+      sink.prefetch_cells(newest, newest);
+      prefetch_planes(planes, at, at);
+    }
 
     KOKKOS_FORCEINLINE_FUNCTION void operator()(const Sink& sink, int at) const {
       const auto sums = [&](int m, int di, int dj) {

@@ -11,6 +11,14 @@
 // on.
 namespace halobench::detail {
 
+template <class Physics>
+void prefetch_planes(const Planes<Physics>& planes, int first, int last) {
+  for (int o = 0; o < Physics::output_count; ++o)
+    prefetch_range(&planes.outputs[o][first], &planes.outputs[o][last]);
+  for (int f = 0; f < Physics::field_count; ++f)
+    prefetch_range(&planes.fields[f][first], &planes.fields[f][last]);
+}
+
 /// Sums in doubles, and adds to the outputs.
 template <class Physics>
 struct OutputSink {
@@ -30,12 +38,7 @@ struct OutputSink {
     return {term};
   }
 
-  void prefetch_cells(int first, int last) const {
-    for (int o = 0; o < Physics::output_count; ++o)
-      prefetch_range(&planes.outputs[o][first], &planes.outputs[o][last]);
-    for (int f = 0; f < Physics::field_count; ++f)
-      prefetch_range(&planes.fields[f][first], &planes.fields[f][last]);
-  }
+  void prefetch_cells(int first, int last) const { prefetch_planes(planes, first, last); }
 
   template <bool Atomic, int First, int Count, class Read>
   KOKKOS_FORCEINLINE_FUNCTION void add(int at, Read read) const {
@@ -79,6 +82,7 @@ struct QuantaSink {
 
   void prefetch_cells(int first, int last) const {
     prefetch_range(&sum_at(first, 0), &sum_at(last, moment_count - 1));
+    prefetch(&cells.bytes[first]);
   }
 
   template <bool Atomic, int First, int Count, class Read>

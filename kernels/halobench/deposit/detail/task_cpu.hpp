@@ -78,7 +78,7 @@ class CpuTask {
 
   [[nodiscard]] bool is_sparse(const Task& task) const {
     // Clearing and emptying this many cells of a window costs as much as a lone particle does.
-    constexpr int cells_per_lone_particle = 16;
+    constexpr int cells_per_lone_particle = Sink::is_scaled ? 12 : 32;
     constexpr int most = TileWindow::area / cells_per_lone_particle;
     int particles = task.is_copies ? task.end - task.begin : 0;
     for (int at = task.begin; !task.is_copies && at < task.end && particles < most; ++at) {

@@ -9,7 +9,7 @@
 
 namespace halobench::detail {
 
-inline constexpr int max_serial_particles = 256;
+inline constexpr int max_serial_particles = 1024;
 /// A GPU adds this many atomically, wherever they are, in less time than binning's launches take.
 inline constexpr int max_atomic_particles = 16'384;
 
