@@ -37,8 +37,8 @@ target_link_libraries(kernel_test_main PUBLIC halobench::kernels GTest::gtest)
 
 halobench_test_program(kernel_tests
   kernels/contract_test.cpp kernels/grid_test.cpp kernels/halo_test.cpp kernels/hard_cases_test.cpp
-  kernels/mesh_layouts_test.cpp kernels/mesh_test.cpp kernels/reference.cpp kernels/spies.cpp
-  kernels/stencil_test.cpp kernels/transport_test.cpp)
+  kernels/mesh_layouts_test.cpp kernels/mesh_runs_test.cpp kernels/mesh_test.cpp
+  kernels/reference.cpp kernels/spies.cpp kernels/stencil_test.cpp kernels/transport_test.cpp)
 target_link_libraries(kernel_tests PRIVATE kernel_test_main)
 foreach(ranks 1 2 3 4)
   halobench_mpi_test(kernel_tests ${ranks} 1)

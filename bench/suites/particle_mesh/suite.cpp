@@ -134,7 +134,8 @@ class MeshWorkload final : public Workload {
         problem_.is_clustered ? problem_.particles
                               : problem_.particles * needs.boxes / std::ssize(layout_->boxes());
     const std::int64_t field_bytes = shape.size() * std::int64_t{sizeof(double)};
-    needs.device_bytes += particles * bytes_per_particle;
+    constexpr std::int64_t sorting_bytes = 2 * sizeof(int);
+    needs.device_bytes += particles * (bytes_per_particle + sorting_bytes);
     needs.host_bytes +=
         3 * particles * std::int64_t{sizeof(MeshShare::Particle)} +  // to grow and sort
         shape.size() * std::int64_t{sizeof(ExpectedSum)};

@@ -71,19 +71,20 @@ void spread(const ExecutionSpace& space, const detail::SpreadMass<Order, Add>& k
 template <int Order>
 void spread_exactly(const ExecutionSpace& space,
                     const detail::SpreadMass<Order, detail::ExactAdd>& kernel,
-                    [[maybe_unused]] bool is_by_box) {
+                    [[maybe_unused]] detail::RunSorter& sorter, [[maybe_unused]] bool is_by_box) {
   if constexpr (on_gpu) {
     spread(space, kernel);
   } else {
-    Kokkos::parallel_for("halobench::mesh::spread", Range(space, 0, space.concurrency()),
-                         detail::SpreadByRuns<Order>{kernel, space.concurrency(), is_by_box});
+    const detail::Runs runs = sorter.sort<Order>(space, kernel.sources, kernel.tally, is_by_box);
+    Kokkos::parallel_for("halobench::mesh::spread", Range(space, 0, runs.count),
+                         detail::SpreadByRuns<Order>{kernel, runs});
   }
 }
 
 /// What the reproducible method keeps. The sums are zero between calls.
 struct ExactWorkspace {
   ExactWorkspace(const ExecutionSpace& space, const FieldShape& shape, MPI_Comm comm)
-      : fold(space, shape, comm) {
+      : fold(space, shape, comm), sorter(shape) {
     succeed_or_throw_together(comm, [&] {
       quanta = allocate<detail::Quanta>(space, "halobench::mesh::sums", shape.size());
       Kokkos::deep_copy(space, quanta, detail::Quanta{});
@@ -92,10 +93,11 @@ struct ExactWorkspace {
   }
 
   [[nodiscard]] std::int64_t bytes() const {
-    return fold.device_bytes() + bytes_of(quanta) + bytes_of(marks);
+    return fold.device_bytes() + sorter.bytes() + bytes_of(quanta) + bytes_of(marks);
   }
 
   detail::GhostFold fold;
+  detail::RunSorter sorter;
   DeviceArray<detail::Quanta> quanta;
   DeviceArray<std::uint8_t> marks;
 };
@@ -149,7 +151,8 @@ struct MeshDeposit::State {
     const detail::Scale scale(detail::biased_exponent(largest), total);
     const detail::MeshSums sums{exact->quanta.data(), {exact->marks.data()}};
     with_order(options.shape_order, [&]<int Order>() {
-      spread_exactly<Order>(space, {sources, {sums, scale}, tally.restart(space)}, falls == 0);
+      spread_exactly<Order>(space, {sources, {sums, scale}, tally.restart(space)}, exact->sorter,
+                            falls == 0);
     });
     if (options.sum_boundary) exact->fold.run(space, sums);
     const detail::RoundSums round{sums, scale, field.origin(), shape.size()};

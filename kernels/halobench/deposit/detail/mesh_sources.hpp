@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "halobench/deposit/detail/locator.hpp"
+#include "halobench/deposit/detail/tally.hpp"
 #include "halobench/deposit/mesh.hpp"
 #include "halobench/platform/launch.hpp"
 
@@ -94,6 +95,34 @@ struct MeshSources {
                                           MeshStencil& stencil) const {
     return place(particle, order, point) && fit(particle, point.anchor, stencil);
   }
+};
+
+/// `MeshSources::locate` in two loops, so that a CPU can run the first as vectors.
+template <int Lanes>
+class Anchors {
+ public:
+  KOKKOS_FORCEINLINE_FUNCTION MeshPoint place(int lane, const MeshSources& sources, int particle,
+                                              int order) {
+    MeshPoint point;
+    is_placed_[lane] = sources.place(particle, order, point) ? 1 : 0;
+    for (int axis = 0; axis < 3; ++axis) anchors_[axis][lane] = point.anchor[axis];
+    return point;
+  }
+
+  /// Counts a living particle that does not deposit.
+  KOKKOS_FORCEINLINE_FUNCTION bool fit(int lane, const MeshSources& sources, int particle,
+                                       const TallyView& tally, MeshStencil& stencil) const {
+    if (is_placed_[lane] != 0 &&
+        sources.fit(particle, {anchors_[0][lane], anchors_[1][lane], anchors_[2][lane]}, stencil)) {
+      return true;
+    }
+    if (sources.particles.mass[particle] != 0) tally.reject();
+    return false;
+  }
+
+ private:
+  Kokkos::Array<Kokkos::Array<int, Lanes>, 3> anchors_;
+  Kokkos::Array<int, Lanes> is_placed_;
 };
 
 }  // namespace halobench::detail

@@ -3,35 +3,25 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <cstdlib>
 
+#include "halobench/deposit/detail/mesh_row_cache.hpp"
+#include "halobench/deposit/detail/mesh_runs.hpp"
 #include "halobench/deposit/detail/mesh_spread.hpp"
 
 namespace halobench::detail {
 
 /// A CPU thread spreads one run of the particles exactly. It forms their terms as vectors over a
-/// batch. If they come box by box, it needs atomics only in boxes that it shares with other runs.
+/// batch, and needs atomics only at the ends of its run.
 template <int Order>
 struct SpreadByRuns {
   SpreadMass<Order, ExactAdd> spread;
-  int runs;
-  bool is_by_box;
+  Runs runs;
 
-  void operator()(int run) const {
-    const MeshParticles& particles = spread.sources.particles;
-    const int begin = start_of(run);
-    const int end = start_of(run + 1);
-    int own_begin = begin;
-    int own_end = end;
-    if (!is_by_box) {
-      if (runs > 1) own_begin = end;
-    } else {
-      if (begin > 0) own_begin = std::min(end, end_of_box(particles.box[begin - 1]));
-      if (end < particles.count) own_end = std::max(own_begin, start_of_box(particles.box[end]));
-    }
-    spread_all<true>(begin, own_begin);
-    spread_all<false>(own_begin, own_end);
-    spread_all<true>(own_end, end);
+  void operator()(int number) const {
+    const Runs::Run run = runs[number];
+    spread_shared(run.begin, run.own_begin);
+    spread_own(run.own_begin, run.own_end);
+    spread_shared(run.own_end, run.end);
   }
 
  private:
@@ -41,53 +31,75 @@ struct SpreadByRuns {
   template <class T>
   using Lanes = std::array<T, batch_size>;
 
+  struct alignas(64) Copies {
+    std::array<Lanes<double>, 3> positions;
+    Lanes<double> masses;
+    Lanes<int> boxes;
+  };
+
   struct alignas(64) Batch {
     std::array<Lanes<std::uint64_t>, width * width * width> lows;
     std::array<Lanes<std::uint64_t>, width * width * width> highs;
-    std::array<Lanes<int>, 3> anchors;
-    Lanes<int> is_placed;
+    Anchors<batch_size> anchors;
   };
 
-  [[nodiscard]] int start_of(int run) const {
-    const MeshParticles& particles = spread.sources.particles;
-    const auto even = static_cast<int>(particles.count * run / runs);
-    if (!is_by_box || even == 0 || even == particles.count) return even;
-    // A run that is a little longer costs less than sharing a box.
-    const std::int64_t slack = particles.count / runs / 3;
-    const int before = start_of_box(particles.box[even]);
-    const int after = end_of_box(particles.box[even]);
-    const int nearest = even - before <= after - even ? before : after;
-    return std::abs(nearest - even) <= slack ? nearest : even;
+  void spread_own(int begin, int end) const {
+    spread_all(begin, end, [sums = spread.adder.sums](std::int64_t row) {
+      sums.marks.set_own(row, width);
+      return &sums.quanta[row];
+    });
   }
 
-  [[nodiscard]] int start_of_box(int box) const {
-    const MeshParticles& all = spread.sources.particles;
-    return static_cast<int>(std::lower_bound(all.box, all.box + all.count, box) - all.box);
+  [[gnu::noinline]] void spread_shared(int begin, int end) const {
+    if (begin == end) return;
+    RowCache<width> cache(std::int64_t{end - begin} * width * width);
+    spread_all(begin, end, [&](std::int64_t row) { return cache.find(row); });
+    cache.add_to(spread.adder.sums);
   }
 
-  [[nodiscard]] int end_of_box(int box) const {
-    const MeshParticles& all = spread.sources.particles;
-    return static_cast<int>(std::upper_bound(all.box, all.box + all.count, box) - all.box);
-  }
-
-  template <bool Atomic>
-  void spread_all(int begin, int end) const {
+  /// `sums_at(row)` gives sums that only this thread adds to, or null.
+  template <class SumsAt>
+  void spread_all(int begin, int end, SumsAt sums_at) const {
     Batch batch;
+    Copies copies;
+    MeshSources sources = spread.sources;
     for (int first = begin; first < end; first += batch_size) {
-      const int lanes = std::min(end - first, batch_size);
-      form_terms(first, lanes, batch);
-      add_terms<Atomic>(first, lanes, batch);
+      sources.particles = gather(first, end, copies);
+      form_terms(sources, batch);
+      add_terms(sources, batch, sums_at);
     }
   }
 
-  [[gnu::noinline]] void form_terms(int first, int lanes, Batch& batch) const {
-    const MeshSources sources = spread.sources;  // which no store below can alias
+  /// The batch that starts at place `first` of the order.
+  MeshParticles gather(int first, int end, Copies& copies) const {
+    const MeshParticles all = spread.sources.particles;
+    const int lanes = std::min(end - first, batch_size);
+    if (runs.order == nullptr) {
+      const auto& [x, y, z] = all.position;
+      return {lanes, {x + first, y + first, z + first}, all.mass + first, all.box + first};
+    }
+    for (int lane = 0; lane < lanes; ++lane) {
+      const int particle = runs.order[first + lane];
+      for (int axis = 0; axis < 3; ++axis)
+        copies.positions[axis][lane] = all.position[axis][particle];
+      copies.masses[lane] = all.mass[particle];
+      copies.boxes[lane] = all.box[particle];
+      const int later = runs.order[std::min(first + lane + batch_size, end - 1)];
+      for (int axis = 0; axis < 3; ++axis) prefetch(&all.position[axis][later]);
+      prefetch(&all.mass[later]);
+      prefetch(&all.box[later]);
+    }
+    const auto& [x, y, z] = copies.positions;
+    return {lanes, {x.data(), y.data(), z.data()}, copies.masses.data(), copies.boxes.data()};
+  }
+
+  [[gnu::noinline]] void form_terms(const MeshSources& given, Batch& batch) const {
+    const MeshSources sources = given;  // which no store below can alias
+    const auto lanes = static_cast<int>(sources.particles.count);
     const double factor = spread.adder.factor();
     HALOBENCH_INDEPENDENT
     for (int lane = 0; lane < lanes; ++lane) {
-      MeshPoint point;
-      batch.is_placed[lane] = sources.place(first + lane, Order, point) ? 1 : 0;
-      for (int axis = 0; axis < 3; ++axis) batch.anchors[axis][lane] = point.anchor[axis];
+      const MeshPoint point = batch.anchors.place(lane, sources, lane, Order);
       for_each_term<Order>(point, factor, [&](int i, int j, int k, double term) {
         const Quanta quanta = Quanta::of_term(term);
         batch.lows[i + width * (j + width * k)][lane] = quanta.low;
@@ -96,20 +108,16 @@ struct SpreadByRuns {
     }
   }
 
-  template <bool Atomic>
-  [[gnu::noinline]] void add_terms(int first, int lanes, const Batch& batch) const {
-    const MeshSources sources = spread.sources;  // which no store below can alias
+  template <class SumsAt>
+  [[gnu::noinline]] void add_terms(const MeshSources& sources, const Batch& batch,
+                                   SumsAt sums_at) const {
     const MeshSums sums = spread.adder.sums;
     Lanes<MeshStencil> stencils;
     Lanes<int> lanes_kept;
     int kept = 0;
-    for (int lane = 0; lane < lanes; ++lane) {
-      const auto& [i, j, k] = batch.anchors;
-      if (batch.is_placed[lane] != 0 &&
-          sources.fit(first + lane, {i[lane], j[lane], k[lane]}, stencils[kept])) {
+    for (int lane = 0; lane < sources.particles.count; ++lane) {
+      if (batch.anchors.fit(lane, sources, lane, spread.tally, stencils[kept])) {
         lanes_kept[kept++] = lane;
-      } else if (sources.particles.mass[first + lane] != 0) {
-        spread.tally.reject();
       }
     }
     for (int next = 0; next < kept + particles_ahead; ++next) {
@@ -122,17 +130,17 @@ struct SpreadByRuns {
       if (next < particles_ahead) continue;
       const int lane = lanes_kept[next - particles_ahead];
       for_each_row(stencils[next - particles_ahead], [&](int number, std::int64_t row) {
+        Quanta* const own = sums_at(row);
         HALOBENCH_UNROLL
         for (int i = 0; i < width; ++i) {
           const int term = number * width + i;
           const Quanta more{batch.lows[term][lane], batch.highs[term][lane]};
-          if constexpr (Atomic) {
-            sums.add<true>(row + i, more);
+          if (own != nullptr) {
+            own[i].add(more);
           } else {
-            sums.quanta[row + i].add(more);
+            sums.add<true>(row + i, more);
           }
         }
-        if (!Atomic) sums.marks.set_own(row, width);
       });
     }
   }
