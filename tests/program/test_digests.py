@@ -20,6 +20,15 @@ class Digests(ProgramTest):
     def test_without_padding(self):
         self.check(SMALL_ROWS, 2, padding=False)
 
+    def test_on_borrowed_boxes(self):
+        for ranks, transport in [(1, "auto"), (3, "auto"), (2, "datatype"), (2, "in_place")]:
+            borrowing = digest_config(SMALL_ROWS, borrowed=True, transport=transport)
+            records = self.run_config(borrowing, "--check", ranks=ranks).records
+            ran = [one for one in records if one["status"] == "ok"]
+            expected = {"auto": set(OUR_VARIANTS) - {"sum_old"}, "datatype": {"fill", "fill_sync"}}
+            self.assertEqual({one["variant"] for one in ran}, expected.get(transport, set()))
+            self.assert_digests(ran, SMALL_ROWS)
+
     def test_more_ranks_than_boxes(self):
         """ECP-copa/Cabana#456 failed only at 8 ranks."""
         names = ("slab-many-boxes-dst-ghosts", "two-boxes-neighbours-on-both-sides")

@@ -20,7 +20,7 @@ struct OwnExchange {
 };
 
 /// Collective.
-OwnExchange make_own_exchange(const FieldShape& shape, const HaloOptions& options,
+OwnExchange make_own_exchange(const FieldShape& shape, const HaloOptions& options, bool is_borrowed,
                               const Ranks& ranks);
 
 /// The most messages and bytes that a rank sends in a call, as keys of a record. Collective.

@@ -89,6 +89,8 @@ std::vector<Parameter> halo_parameters() {
       {"dst_nghost", Type::integers_xyz, 0, "Ghosts that a sum also writes; up to nghost", 0,
        max_nghost},
       {"padding", Type::boolean, true, "Align rows; false stores boxes densely, as AMReX does"},
+      {"borrowed", Type::boolean, false,
+       "Give each box a dense array that the library does not own"},
       transport_parameter(Transport::in_place),
       datatype_limit_parameter(),
       {"phases", Type::boolean, false,
@@ -115,6 +117,7 @@ class HaloWorkload final : public Workload {
         field_{parameters["nghost"], parameters["ncomp"], parameters["nodal"],
                parameters["padding"]},
         dst_nghost_(parameters["dst_nghost"]),
+        is_borrowed_(parameters["borrowed"]),
         transport_(transport_of(parameters)),
         datatype_seconds_(parameters["datatype_seconds"]),
         times_phases_(parameters["phases"] && ranks > 1),
@@ -151,6 +154,9 @@ class HaloWorkload final : public Workload {
     const HaloMethod method = options_for(variant).method;
     if (variant.origin == Origin::peer) return amrex_obstacle(method, ranks_, fabric.is_gpu);
     if (const char* reason = mismatch(method, transport_)) return reason;
+    if (is_borrowed_ && method == HaloMethod::sum_old) return "sum_old cannot copy borrowed boxes";
+    if (is_borrowed_ && transport_ == Transport::in_place)
+      return "borrowed boxes lie in no shared window";
     return ranks_ == 1 ? std::nullopt : fabric.obstacle(transport_);
   }
 
@@ -164,7 +170,7 @@ class HaloWorkload final : public Workload {
           HaloTrialOptions{.keeps_owner_rule = false, .description = {{"peer", amrex_name()}}});
     }
     options.transport = transport_;
-    OwnExchange own = make_own_exchange(shape, options, ranks);
+    OwnExchange own = make_own_exchange(shape, options, is_borrowed_, ranks);
     HaloTrialOptions trial{
         .times_phases = times_phases_,
         .figures = {{"plan_seconds", own.plan_seconds}, {"plan_bytes", own.plan_bytes}}};
@@ -193,6 +199,7 @@ class HaloWorkload final : public Workload {
   Domain domain_;
   FieldOptions field_;
   Index3 dst_nghost_;
+  bool is_borrowed_;
   Transport transport_;
   double datatype_seconds_;
   bool times_phases_;
