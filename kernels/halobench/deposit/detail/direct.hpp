@@ -67,16 +67,24 @@ struct DirectStencil {
     const int first = x.first - origin[0] + (y.first - origin[1]) * pitch;
     HALOBENCH_UNROLL
     for (int j = 0; j < width; ++j) {
-      HALOBENCH_UNROLL
-      for (int i = 0; i < width; ++i) {
-        if (margin > 0 && i % (width - margin) == 0 && j % (width - margin) == 0) continue;
-        const Cell cell{source.moments, x.weights[i] * y.weights[j], x.slopes[i] * y.weights[j],
-                        x.weights[i] * y.slopes[j]};
-        const int at = first + i + j * pitch;
-        const auto gains = gains_at(sources.physics, planes, at, cell);
-        for (int o = 0; o < Physics::output_count; ++o) {
-          add_to<Atomic>(planes.outputs[o][at], gains[o]);
-        }
+      add_row<Atomic>(sources.physics, source.moments, x, y, j, planes, first + j * pitch);
+    }
+  }
+
+  /// Row `j` of the stencil, which starts at index `first` of `planes`.
+  template <bool Atomic>
+  KOKKOS_FORCEINLINE_FUNCTION static void add_row(const Physics& physics,
+                                                  const Doubles<Physics::moment_count>& moments,
+                                                  const Axis& x, const Axis& y, int j,
+                                                  const Planes<Physics>& planes, int first) {
+    HALOBENCH_UNROLL
+    for (int i = 0; i < width; ++i) {
+      if (margin > 0 && i % (width - margin) == 0 && j % (width - margin) == 0) continue;
+      const Cell cell{moments, x.weights[i] * y.weights[j], x.slopes[i] * y.weights[j],
+                      x.weights[i] * y.slopes[j]};
+      const auto gains = gains_at(physics, planes, first + i, cell);
+      for (int o = 0; o < Physics::output_count; ++o) {
+        add_to<Atomic>(planes.outputs[o][first + i], gains[o]);
       }
     }
   }

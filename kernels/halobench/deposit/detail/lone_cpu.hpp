@@ -4,7 +4,7 @@
 #include <array>
 #include <span>
 
-#include "halobench/deposit/detail/sources.hpp"
+#include "halobench/deposit/detail/direct.hpp"
 #include "halobench/deposit/detail/tile_bins.hpp"
 #include "halobench/deposit/detail/window_cpu.hpp"
 
@@ -71,20 +71,47 @@ class LoneParticles {
       if (next < ahead) continue;
       const Particle& particle = particles[next - ahead];
       const auto anchor = anchor_of(next - ahead);
-      typename Cell::Padded moments;
-      Cell::pad(particle.moments, moments);
-      Window window;
-      adder_.template add<Window::pitch>(Cell::to_packs(moments),
-                                         shape_weights<Order>(particle.position[0], anchor[0]),
-                                         shape_weights<Order>(particle.position[1], anchor[1]),
-                                         window.at(Window::offset_of(0, 0)));
-      window.empty_into(sink, {locator, anchor}, own_.holds(anchor) ? nullptr : locks_);
+      RowLocks* const locks = own_.holds(anchor) ? nullptr : locks_;
+      if constexpr (Sink::margin > 0) {
+        add_directly(particle, locator, sink, locks);
+      } else {
+        add_through_window(particle, {locator, anchor}, anchor, sink, locks);
+      }
     }
   }
 
   void finish() const { Cell::note_magnitudes(adder_, sources_.tally); }
 
  private:
+  /// Differences of sums repay a window only where particles share it.
+  KOKKOS_FORCEINLINE_FUNCTION static void add_directly(const Particle& particle,
+                                                       const Locator& locator, const Sink& sink,
+                                                       RowLocks* locks) {
+    using Stencil = DirectStencil<Physics, Order>;
+    const typename Stencil::Axis x(locator, 0, particle.position[0]);
+    const typename Stencil::Axis y(locator, 1, particle.position[1]);
+    HALOBENCH_UNROLL
+    for (int j = 0; j < Stencil::width; ++j) {
+      if (locks != nullptr) locks->lock(y.first + j);
+      Stencil::template add_row<false>(sink.physics, particle.moments, x, y, j, sink.planes,
+                                       x.first + (y.first + j) * locator.stored[0]);
+      if (locks != nullptr) locks->unlock(y.first + j);
+    }
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void add_through_window(const Particle& particle,
+                                                      const typename Window::Reach& reach,
+                                                      const Kokkos::Array<int, 2>& anchor,
+                                                      const Sink& sink, RowLocks* locks) {
+    typename Cell::Padded moments;
+    Cell::pad(particle.moments, moments);
+    Window window;
+    adder_.template add<Window::pitch>(
+        Cell::to_packs(moments), shape_weights<Order>(particle.position[0], anchor[0]),
+        shape_weights<Order>(particle.position[1], anchor[1]), window.at(Window::offset_of(0, 0)));
+    window.empty_into(sink, reach, locks);
+  }
+
   typename Cell::Adder adder_;
   const Sources<Physics>& sources_;
   const Sink& sink_;
