@@ -4,7 +4,7 @@ add_library(halobench_kernels STATIC
   halobench/deposit/mesh.cpp
   halobench/deposit/slice.cpp
   halobench/deposit/detail/fixed_point.cpp
-  halobench/deposit/detail/mesh_fold.cpp
+  halobench/deposit/detail/mesh/fold.cpp
   halobench/deposit/detail/shared_tiles.cpp
   halobench/deposit/detail/tally.cpp
   halobench/deposit/detail/tile_bins.cpp

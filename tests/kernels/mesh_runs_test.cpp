@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "dice.hpp"
-#include "halobench/deposit/detail/mesh_runs.hpp"
+#include "halobench/deposit/detail/mesh/runs.hpp"
 
 namespace halobench::test {
 namespace {

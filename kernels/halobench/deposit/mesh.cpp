@@ -4,8 +4,9 @@
 #include <limits>
 #include <vector>
 
-#include "halobench/deposit/detail/mesh_fold.hpp"
-#include "halobench/deposit/detail/mesh_spread_cpu.hpp"
+#include "halobench/deposit/detail/mesh/fold.hpp"
+#include "halobench/deposit/detail/mesh/run_sorter.hpp"
+#include "halobench/deposit/detail/mesh/spread_cpu.hpp"
 #include "halobench/halo/plan.hpp"
 #include "halobench/input_error.hpp"
 #include "halobench/platform/agree.hpp"

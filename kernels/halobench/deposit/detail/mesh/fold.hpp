@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "halobench/deposit/detail/mesh_sums.hpp"
+#include "halobench/deposit/detail/mesh/sums.hpp"
 #include "halobench/halo/detail/courier.hpp"
 
 namespace halobench::detail {

@@ -5,7 +5,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "halobench/deposit/detail/mesh_sums.hpp"
+#include "halobench/deposit/detail/mesh/sums.hpp"
 
 namespace halobench::detail {
 

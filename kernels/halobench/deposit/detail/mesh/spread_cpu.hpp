@@ -4,9 +4,9 @@
 #include <array>
 #include <cstdint>
 
-#include "halobench/deposit/detail/mesh_row_cache.hpp"
-#include "halobench/deposit/detail/mesh_runs.hpp"
-#include "halobench/deposit/detail/mesh_spread.hpp"
+#include "halobench/deposit/detail/mesh/row_cache.hpp"
+#include "halobench/deposit/detail/mesh/runs.hpp"
+#include "halobench/deposit/detail/mesh/spread.hpp"
 
 namespace halobench::detail {
 

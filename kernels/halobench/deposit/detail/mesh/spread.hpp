@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "halobench/deposit/detail/mesh_sources.hpp"
-#include "halobench/deposit/detail/mesh_sums.hpp"
+#include "halobench/deposit/detail/mesh/sources.hpp"
+#include "halobench/deposit/detail/mesh/sums.hpp"
 #include "halobench/deposit/detail/tally.hpp"
 
 namespace halobench::detail {

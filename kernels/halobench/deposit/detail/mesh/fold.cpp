@@ -1,4 +1,4 @@
-#include "halobench/deposit/detail/mesh_fold.hpp"
+#include "halobench/deposit/detail/mesh/fold.hpp"
 
 #include <algorithm>
 #include <utility>
