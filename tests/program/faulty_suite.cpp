@@ -70,8 +70,9 @@ class FaultyWorkload final : public Workload {
                            ranks.rank(), {{1, 1, 1}, 1, {forgets_sync, false, false}});
     const HaloOptions done{forgets_sync ? HaloMethod::fill : HaloMethod::sum_gather};
     const HaloOptions claimed{forgets_sync ? HaloMethod::fill_sync : HaloMethod::sum_gather};
-    auto exchange = std::make_unique<Saboteur>(make_own_exchange(shape, done, ranks).exchange,
-                                               variant.name, ranks.rank() == ranks.size() - 1);
+    auto exchange =
+        std::make_unique<Saboteur>(make_own_exchange(shape, done, false, ranks).exchange,
+                                   variant.name, ranks.rank() == ranks.size() - 1);
     return std::make_unique<HaloTrial>(std::move(exchange), shape, claimed, ranks);
   }
 };
