@@ -35,6 +35,16 @@ function(halobench_set_flags target)
     $<$<BOOL:${HALOBENCH_WERROR}>:-Werror> $<$<BOOL:${HALOBENCH_NATIVE}>:-march=native>)
 endfunction()
 
+# For sources without Kokkos. These compilers take every file for device code unless told otherwise,
+# and nvcc cannot compile fmt 9.
+function(halobench_compile_for_host target)
+  if(CMAKE_CXX_COMPILER MATCHES "hipcc$")
+    target_compile_options(${target} PRIVATE -xc++ -Wno-unused-command-line-argument)
+  elseif(CMAKE_CXX_COMPILER MATCHES "nvcc_wrapper$")
+    target_compile_options(${target} PRIVATE --host-only)
+  endif()
+endfunction()
+
 add_subdirectory(kernels)
 if(HALOBENCH_PROGRAM)
   include(cmake/Dependencies.cmake)

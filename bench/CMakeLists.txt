@@ -137,9 +137,7 @@ foreach(target halobench_harness halobench_profile_core halobench_profiler)
   halobench_set_flags(${target})
   # Nothing here is timed, and the build is much quicker for it.
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
-  if(CMAKE_CXX_COMPILER MATCHES "hipcc$") # which takes every file for HIP unless told otherwise
-    target_compile_options(${target} PRIVATE -xc++ -Wno-unused-command-line-argument)
-  endif()
+  halobench_compile_for_host(${target})
 endforeach()
 # Reading large results waits on the parser.
 set_source_files_properties(config/json_text.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
@@ -152,3 +150,4 @@ add_executable(halobench main.cpp)
 target_link_libraries(halobench PRIVATE halobench_program)
 set_target_properties(halobench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 halobench_set_flags(halobench)
+halobench_compile_for_host(halobench)

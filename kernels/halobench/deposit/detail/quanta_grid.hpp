@@ -87,9 +87,10 @@ class QuantaGrid {
 
     KOKKOS_FORCEINLINE_FUNCTION void take(int cell) const {
       visit(sink, cell);
-      if (!Clears) return;
-      for (int m = 0; m < Physics::moment_count; ++m) sink.sum_at(cell, m) = {};
-      sink.cells.clear(cell);
+      if constexpr (Clears) {
+        for (int m = 0; m < Physics::moment_count; ++m) sink.sum_at(cell, m) = {};
+        sink.cells.clear(cell);
+      }
     }
   };
 
