@@ -61,7 +61,6 @@ endforeach()
 halobench_test_program(harness_tests
   bench/main.cpp bench/placement_test.cpp bench/regression_test.cpp bench/text_test.cpp bench/timing_test.cpp
   fuzz/mutation_test.cpp fuzz/readers.cpp)
-target_compile_definitions(harness_tests PRIVATE HALOBENCH_SEEDS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/seeds")
 target_link_libraries(harness_tests PRIVATE halobench_program GTest::gtest)
 halobench_compile_for_host(harness_tests)
 halobench_mpi_test(harness_tests 1 1)

@@ -40,7 +40,8 @@ std::string mutate(std::string text, std::mt19937& dice) {
 TEST(Readers, TakeOrRefuseTheirSeedsAndMutationsOfThem) {
   for (const auto& [reader, read] : readers()) {
     int refusals = 0;
-    for (const auto& seed : fs::directory_iterator(fs::path(HALOBENCH_SEEDS) / reader)) {
+    for (const auto& seed :
+         fs::directory_iterator(fs::path(__FILE__).parent_path() / "seeds" / reader)) {
       const std::string text = read_file(seed, 1);
       EXPECT_NE(is_accepted(reader, text), seed.path().filename().string().starts_with("refused-"))
           << seed;
