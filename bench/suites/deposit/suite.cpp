@@ -118,7 +118,7 @@ class DepositTrial final : public Trial {
       fault = "two calls gave different bits";
     }
     const std::int64_t bytes_per_cell =
-        sizeof(double) * (problem_.fields() + std::int64_t{2} * problem_.outputs());
+        std::int64_t{sizeof(double)} * (problem_.fields() + std::int64_t{2} * problem_.outputs());
     const std::int64_t floor_bytes =
         problem_.particle_bytes() + first.cells_reached * bytes_per_cell;
     return {format_digest(first.digest),

@@ -26,6 +26,7 @@ struct SpreadByRuns {
 
  private:
   static constexpr int width = Order + 1;
+  static constexpr int terms = width * width * width;
   static constexpr int batch_size = Order < 3 ? 32 : 16;  // so that its terms stay in L1
   static constexpr int particles_ahead = 6;
   template <class T>
@@ -38,8 +39,8 @@ struct SpreadByRuns {
   };
 
   struct alignas(64) Batch {
-    std::array<Lanes<std::uint64_t>, width * width * width> lows;
-    std::array<Lanes<std::uint64_t>, width * width * width> highs;
+    std::array<Lanes<std::uint64_t>, terms> lows;
+    std::array<Lanes<std::uint64_t>, terms> highs;
     Anchors<batch_size> anchors;
   };
 
