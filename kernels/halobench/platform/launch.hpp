@@ -40,7 +40,7 @@ using Team = Teams::member_type;
 
 /// On a CPU, asks for the line `ahead` bytes past `place`, which need not exist.
 KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] const void* place,
-                                          [[maybe_unused]] int ahead = 0) {
+                                          [[maybe_unused]] std::int64_t ahead = 0) {
 #if !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__)
   const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(place) + ahead;
   // NOLINTNEXTLINE(performance-no-int-to-ptr): pointer arithmetic must stay within an array

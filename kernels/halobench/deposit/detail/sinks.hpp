@@ -85,6 +85,13 @@ struct QuantaSink {
     prefetch(&cells.bytes[first]);
   }
 
+  /// Exact sums are too wide for a CPU to find the next row of a tile in time by itself.
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch_next_row(int at) const {
+    constexpr int bytes = moment_count * sizeof(Quanta);
+    for (int line = 0; line < bytes; line += 64)
+      prefetch(&sum_at(at, 0), std::int64_t{row_stride} * bytes + line);
+  }
+
   template <bool Atomic, int First, int Count, class Read>
   KOKKOS_FORCEINLINE_FUNCTION void add(int at, Read read) const {
     Word any = 0;

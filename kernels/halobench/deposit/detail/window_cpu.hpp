@@ -99,6 +99,7 @@ class CpuWindow {
       if (locks != nullptr) locks->lock(reach.first_j + j);
       HALOBENCH_INDEPENDENT
       for (int i = 0; i < width; ++i) {
+        if constexpr (Sink::is_scaled && Height > 1) sink.prefetch_next_row(start + i);
         sink.template add<false, 0, Cell::moment_count>(
             start + i, [&](int word, int m, int di, int dj) {
               return row[((i + di + dj * pitch) * Sink::words + word) * Cell::padded_count + m];
