@@ -70,7 +70,7 @@ class QuantaGrid {
 
     /// Lists the marked cells first, so that scattered ones can be fetched ahead.
     void take_runs(int first_run) const {
-      constexpr int ahead = 12;
+      constexpr int ahead = 24;
       std::array<int, cells_per_thread> marked;
       int count = 0;
       sink.runs.for_each(first_run, run, [&](int step) {
@@ -78,9 +78,8 @@ class QuantaGrid {
         sink.cells.for_each(first, run, [&](int cell) { marked[count++] = first + cell; });
         if (Clears) sink.runs.clear(first_run + step);
       });
-      const int fetched = count < cells_per_thread / 2 ? count : 0;
       for (int next = 0; next < count + ahead; ++next) {
-        if (next < fetched) visit.fetch(sink, marked[next]);
+        if (next < count) visit.fetch(sink, marked[next]);
         if (next >= ahead) take(marked[next - ahead]);
       }
     }
