@@ -149,5 +149,6 @@ target_link_libraries(halobench_program INTERFACE
 add_executable(halobench main.cpp)
 target_link_libraries(halobench PRIVATE halobench_program)
 set_target_properties(halobench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_dependencies(halobench halobench_profiler) # so that building the program is enough to install
 halobench_set_flags(halobench)
 halobench_compile_for_host(halobench)
