@@ -2,12 +2,10 @@
 
 #include <Kokkos_Core.hpp>
 
-#include "halobench/platform/spaces.hpp"
+#include "halobench/platform/launch.hpp"
 
 namespace halobench::bench {
 namespace {
-
-using Range = Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<std::int64_t>>;
 
 struct Nothing {
   KOKKOS_FUNCTION void operator()(std::int64_t /*at*/) const {}
@@ -68,7 +66,9 @@ class MachineKernel : public Timed {
   void fence() override { space.fence(label); }
 
  protected:
-  void overwrite() { Kokkos::parallel_for(label, Range(space, 0, size), Overwrite{values.data()}); }
+  void overwrite() {
+    Kokkos::parallel_for(label, LongRange(space, 0, size), Overwrite{values.data()});
+  }
 
   std::string label = "halobench::machine::probe";
   ExecutionSpace space;
@@ -79,7 +79,7 @@ class MachineKernel : public Timed {
 struct EmptyLaunch final : MachineKernel {
   using MachineKernel::MachineKernel;
 
-  void call() override { Kokkos::parallel_for(label, Range(space, 0, 1), Nothing{}); }
+  void call() override { Kokkos::parallel_for(label, LongRange(space, 0, 1), Nothing{}); }
 };
 
 struct ContiguousCopy final : MachineKernel {
@@ -87,7 +87,7 @@ struct ContiguousCopy final : MachineKernel {
 
   void call() override {
     const std::int64_t half = size / 8;
-    Kokkos::parallel_for(label, Range(space, 0, half),
+    Kokkos::parallel_for(label, LongRange(space, 0, half),
                          CopyHalf{reinterpret_cast<CopyHalf::Chunk*>(values.data()), half});
   }
 };
@@ -95,7 +95,9 @@ struct ContiguousCopy final : MachineKernel {
 struct Arithmetic final : MachineKernel {
   using MachineKernel::MachineKernel;
 
-  void call() override { Kokkos::parallel_for(label, Range(space, 0, size), Churn{values.data()}); }
+  void call() override {
+    Kokkos::parallel_for(label, LongRange(space, 0, size), Churn{values.data()});
+  }
 };
 
 struct Handover final : MachineKernel {
@@ -103,7 +105,7 @@ struct Handover final : MachineKernel {
 
   void call() override {
     for (const bool is_reversed : {true, false}) {
-      Kokkos::parallel_for(label, Range(space, 0, size),
+      Kokkos::parallel_for(label, LongRange(space, 0, size),
                            Increment{values.data(), size - 1, is_reversed});
     }
   }
@@ -115,7 +117,7 @@ struct CacheEviction final : MachineKernel {
   void call() override {
     overwrite();
     double sum = 0;
-    Kokkos::parallel_reduce(label, Range(space, 0, size), ReadAll{values.data()}, sum);
+    Kokkos::parallel_reduce(label, LongRange(space, 0, size), ReadAll{values.data()}, sum);
   }
 };
 

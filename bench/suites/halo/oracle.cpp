@@ -3,13 +3,12 @@
 #include <sstream>
 
 #include "halobench/grid/field.hpp"
+#include "halobench/platform/launch.hpp"
 #include "suites/halo/atlas.hpp"
 #include "suites/hash.hpp"
 
 namespace halobench::bench {
 namespace {
-
-using Range = Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<std::int64_t>>;
 
 struct LocalBox {
   BoxView view;
@@ -215,14 +214,15 @@ Oracle::~Oracle() = default;
 
 void Oracle::load(Input input) const {
   const auto& [space, sites, reach] = *state_;
-  Kokkos::parallel_for("halobench::check::load", Range(space, 0, sites.runs), Load{sites, input});
+  Kokkos::parallel_for("halobench::check::load", LongRange(space, 0, sites.runs),
+                       Load{sites, input});
   space.fence("halobench::check::load");
 }
 
 Findings Oracle::check(Input input, const HaloOptions& options) const {
   const auto& [space, sites, reach] = *state_;
   Tally tally;
-  Kokkos::parallel_reduce("halobench::check::compare", Range(space, 0, sites.runs),
+  Kokkos::parallel_reduce("halobench::check::compare", LongRange(space, 0, sites.runs),
                           Check{sites, input, options.method, to_point(options.dst_nghost), reach},
                           tally);
   return {tally.digest, tally.wrong_values, tally.wrong_values > 0 ? describe(tally.example) : "",
@@ -232,7 +232,7 @@ Findings Oracle::check(Input input, const HaloOptions& options) const {
 bool Oracle::is_finite_and_non_zero() const {
   const auto& [space, sites, reach] = *state_;
   std::int64_t unsound = 0;
-  Kokkos::parallel_reduce("halobench::check::soundness", Range(space, 0, sites.runs),
+  Kokkos::parallel_reduce("halobench::check::soundness", LongRange(space, 0, sites.runs),
                           CountUnsound{sites}, unsound);
   return unsound == 0;
 }

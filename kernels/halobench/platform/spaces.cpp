@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <memory>
 
+#include "halobench/platform/launch.hpp"
+
 namespace halobench {
 
 void advise_huge_pages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t bytes) {
@@ -20,8 +22,7 @@ void set_to_zero(const ExecutionSpace& space, const DeviceArray<double>& array) 
   // A kernel, not memset: on a CPU each thread then first touches the pages near its own work.
   double* const values = array.data();
   Kokkos::parallel_for(
-      "halobench::set_to_zero",
-      Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<std::int64_t>>(space, 0, array.size()),
+      "halobench::set_to_zero", LongRange(space, 0, array.size()),
       KOKKOS_LAMBDA(std::int64_t at) { values[at] = 0; });
 }
 
