@@ -30,8 +30,17 @@ endif()
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI REQUIRED COMPONENTS CXX)
 
+# These follow CMAKE_CXX_FLAGS, and so undo whatever lets the compiler reorder sums or ignore NaN.
+if(CMAKE_CXX_COMPILER_ID STREQUAL IntelLLVM)
+  set(halobench_ieee_flags -fp-model=precise)
+elseif(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  set(halobench_ieee_flags -fno-fast-math -fno-unsafe-math-optimizations -fno-associative-math
+    -fno-reciprocal-math -fno-finite-math-only -fsigned-zeros)
+endif()
+add_link_options(${halobench_ieee_flags}) # else our programs would flush tiny values to zero
+
 function(halobench_set_flags target)
-  target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow
+  target_compile_options(${target} PRIVATE ${halobench_ieee_flags} -Wall -Wextra -Wshadow
     $<$<BOOL:${HALOBENCH_WERROR}>:-Werror> $<$<BOOL:${HALOBENCH_NATIVE}>:-march=native>)
 endfunction()
 

@@ -38,6 +38,7 @@ add_library(halobench_kernels STATIC
   halobench/messages/detail/datatype_channel.cpp
   halobench/messages/detail/shared_channel.cpp
   halobench/messages/detail/window.cpp
+  halobench/platform/ieee_arithmetic.cpp
   halobench/platform/spaces.cpp
   halobench/platform/vendor.cpp
   halobench/platform/vendor_memory.cpp
@@ -75,10 +76,12 @@ target_compile_options(halobench_kernels PRIVATE ${vectorizing})
 add_library(halobench_deposit INTERFACE)
 add_library(halobench::deposit ALIAS halobench_deposit)
 target_link_libraries(halobench_deposit INTERFACE halobench_kernels)
-target_compile_options(halobench_deposit INTERFACE ${vectorizing})
+target_compile_options(halobench_deposit INTERFACE ${halobench_ieee_flags} ${vectorizing})
 
 add_library(halobench_reproducible INTERFACE)
 add_library(halobench::reproducible ALIAS halobench_reproducible)
 target_link_libraries(halobench_reproducible INTERFACE halobench_deposit)
-target_compile_options(halobench_reproducible INTERFACE ${unfused})
+# In this order, as the first flags turn fusing back on.
+target_compile_options(halobench_reproducible INTERFACE
+  ${halobench_ieee_flags} ${vectorizing} ${unfused})
 target_compile_definitions(halobench_reproducible INTERFACE HALOBENCH_NO_FUSED_MULTIPLY_ADD)

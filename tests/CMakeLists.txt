@@ -18,7 +18,7 @@ endif()
 
 function(halobench_test_program name)
   add_executable(${name} ${ARGN})
-  target_compile_options(${name} PRIVATE -Wall -Wextra)
+  target_compile_options(${name} PRIVATE ${halobench_ieee_flags} -Wall -Wextra)
   if(NOT Kokkos_DEVICES MATCHES CUDA) # nvcc takes only one level
     target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O1>)
   endif()
@@ -52,6 +52,14 @@ target_link_libraries(deposit_tests PRIVATE kernel_test_main halobench::reproduc
 halobench_test_program(memory_tests
   memory/binning_test.cpp memory/pool_test.cpp memory/vector_test.cpp)
 target_link_libraries(memory_tests PRIVATE kernel_test_main)
+
+# A caller whose target has unsafe flags, and one with a flag that follows the library's.
+add_executable(unsafe_flags_tests deposit/unsafe_target_test.cpp deposit/unsafe_source_test.cpp)
+target_compile_options(unsafe_flags_tests PRIVATE -funsafe-math-optimizations -ffinite-math-only)
+set_source_files_properties(deposit/unsafe_source_test.cpp PROPERTIES
+  COMPILE_OPTIONS "-fassociative-math;-fno-signed-zeros")
+target_link_libraries(unsafe_flags_tests PRIVATE kernel_test_main halobench::reproducible)
+halobench_mpi_test(unsafe_flags_tests 1 1)
 
 foreach(threads 1 2)
   halobench_mpi_test(deposit_tests 1 ${threads})

@@ -11,6 +11,7 @@
 #include "halobench/input_error.hpp"
 #include "halobench/platform/agree.hpp"
 #include "halobench/platform/duplicate_comm.hpp"
+#include "halobench/platform/ieee_arithmetic.hpp"
 #include "halobench/platform/tool_region.hpp"
 
 namespace halobench {
@@ -112,6 +113,7 @@ struct MeshDeposit::State {
     require_valid(shape.options(), options);
     succeed_or_throw_together(comm.get(), [&] {
       if (shape.is_borrowed()) throw InputError("shape: a mesh deposit cannot use borrowed boxes");
+      detail::require_ieee_arithmetic<MeshDeposit>(space, detail::FusedMultiplyAdd::refused);
       boxes = upload_boxes(space, shape, options.shape_order);
     });
     for (int axis = 0; axis < 3; ++axis)

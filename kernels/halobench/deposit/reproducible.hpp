@@ -23,7 +23,7 @@ class ReproducibleDeposit {
  public:
   /// Throws InputError.
   ReproducibleDeposit(const ExecutionSpace& space, const Slice& slice, const Physics& physics = {})
-      : calls_(space, slice, physics),
+      : calls_(space, slice, physics, detail::FusedMultiplyAdd::refused),
         grid_(space, calls_.locator()),
         tiled_(calls_.locator(), grid_.bytes()) {}
 

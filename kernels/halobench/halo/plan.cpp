@@ -11,6 +11,7 @@
 #include "halobench/messages/detail/handshake.hpp"
 #include "halobench/platform/agree.hpp"
 #include "halobench/platform/duplicate_comm.hpp"
+#include "halobench/platform/ieee_arithmetic.hpp"
 #include "halobench/platform/tool_region.hpp"
 
 namespace halobench {
@@ -24,6 +25,7 @@ struct HaloPlan::State {
         detail::ChannelSetup{space, comm.get(), options.max_message_bytes}, options.transport,
         reached, routes);
     succeed_or_throw_together(comm.get(), [&] {
+      detail::require_ieee_arithmetic<HaloPlan>(space, detail::FusedMultiplyAdd::allowed);
       handshake = std::make_unique<detail::Handshake>(comm.get(), routes.partners);
       launches = std::make_unique<detail::Launches>(space, reached, options, routes);
     });

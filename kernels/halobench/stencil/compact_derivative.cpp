@@ -7,6 +7,7 @@
 #include "halobench/messages/detail/channel.hpp"
 #include "halobench/platform/agree.hpp"
 #include "halobench/platform/duplicate_comm.hpp"
+#include "halobench/platform/ieee_arithmetic.hpp"
 #include "halobench/platform/tool_region.hpp"
 #include "halobench/stencil/detail/line_kernels.hpp"
 
@@ -83,6 +84,7 @@ struct CompactDerivative::State {
     const Fabric fabric = Fabric::of(comm.get());
     succeed_or_throw_together(comm.get(), [&] {
       require_valid(options);
+      detail::require_ieee_arithmetic<CompactDerivative>(space, detail::FusedMultiplyAdd::refused);
       const Ring ring({space, comm.get()}, options);
       const Transport of_buffers = fabric.choose(options.transport);
       const bool uses_datatype = options.layout == GhostLayout::datatype;

@@ -5,10 +5,6 @@
 
 #include "halobench/deposit/physics.hpp"
 
-#ifdef __FAST_MATH__
-#error "halobench's rounding to fixed point needs exact IEEE arithmetic: drop -ffast-math"
-#endif
-
 // Sums that do not depend on their order. Each term is scaled to below 1 and rounded to a whole
 // number of quanta, of 2^-99. Those are added exactly, as integers.
 namespace halobench::detail {

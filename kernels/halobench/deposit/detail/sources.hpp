@@ -2,7 +2,7 @@
 
 #include "halobench/deposit/detail/locator.hpp"
 #include "halobench/deposit/detail/tally.hpp"
-#include "halobench/platform/launch.hpp"
+#include "halobench/platform/ieee_arithmetic.hpp"
 
 namespace halobench::detail {
 
@@ -74,10 +74,13 @@ struct Sources {
 template <class Physics, int Order, class Method>
 class Calls {
  public:
-  Calls(const ExecutionSpace& space, const Slice& slice, const Physics& physics)
+  Calls(const ExecutionSpace& space, const Slice& slice, const Physics& physics,
+        FusedMultiplyAdd fusion = FusedMultiplyAdd::allowed)
       : physics_(physics),
         locator_(slice, shape_reach(Order, Physics::has_derivatives)),
-        tally_(space, Physics::moment_count) {}
+        tally_(space, Physics::moment_count) {
+    require_ieee_arithmetic<Calls>(space, fusion);
+  }
 
   [[nodiscard]] const Locator& locator() const { return locator_; }
   [[nodiscard]] const Tally& tally() const { return tally_; }

@@ -5,10 +5,6 @@
 
 #include "halobench/halo/detail/regions.hpp"
 
-#ifdef __FAST_MATH__
-#error "halobench's sums are reproducible only if the compiler keeps their order: drop -ffast-math"
-#endif
-
 // Limits unrolling: left alone, a GPU thread takes so many registers that too few run at once.
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #define HALOBENCH_GPU_PRAGMA(text) _Pragma(#text)
