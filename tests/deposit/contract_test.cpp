@@ -93,6 +93,8 @@ TEST(Deposit, RefusesImpossibleArguments) {
                InputError);
   EXPECT_THROW(SharedDeposit<PlasmaCurrent>(space, good, {}, 0), InputError);
   EXPECT_THROW((SharedDeposit<PlasmaCurrent, 2, Schedule::gpu>(space, good, {}, 1000)), InputError);
+  EXPECT_THROW(Adaptive(space, good, {}, {.tile_height = 6}), InputError);
+  EXPECT_THROW(Adaptive(space, good, {}, {.chunks_per_task = 257}), InputError);
   EXPECT_THROW(Adaptive(space, good).run(space, {max_particles + 1}, {}), InputError);
 }
 

@@ -13,12 +13,21 @@ namespace {
 template <class Deposit, class Physics, Schedule How>
 Deposited deposit_among_dead(const Scene& scene) {
   constexpr int dead =
-      How == Schedule::gpu ? detail::max_atomic_particles : detail::max_serial_particles;
+      How == Schedule::gpu ? DepositTuning{}.max_atomic_particles : detail::max_serial_particles;
   Scene padded = scene;
   padded.particles.resize(scene.particles.size() + dead + 1, {NAN, NAN, 0});
   Deposited result = deposit<Deposit, Physics>(padded);
   result.weights.resize(scene.particles.size());
   return result;
+}
+
+/// With every setting at one end of its range.
+template <class Deposit, class Physics, bool AtMost>
+Deposited deposit_at_limit(const Scene& scene) {
+  DepositTuning tuning;
+  for (const auto& setting : DepositTuning::settings())
+    tuning.*setting.member = AtMost ? setting.max : setting.min;
+  return deposit<Deposit, Physics>(scene, tuning);
 }
 
 template <class Physics, int Order, Schedule How>
@@ -33,7 +42,12 @@ void add_schedule(Kernel kernel, const std::string& schedule, std::vector<Method
   all.push_back({"adaptive, binned" + schedule, kernel, Order, false,
                  deposit_among_dead<Adaptive, Physics, How>});
   all.push_back({"reproducible" + schedule, kernel, Order, true, deposit<Reproducible, Physics>});
-  if (How == Schedule::cpu) {
+  if constexpr (How == Schedule::gpu) {
+    all.push_back({"adaptive, least tuning", kernel, Order, false,
+                   deposit_at_limit<Adaptive, Physics, false>});
+    all.push_back({"reproducible, most tuning", kernel, Order, true,
+                   deposit_at_limit<Reproducible, Physics, true>});
+  } else {
     all.push_back({"reproducible, binned" + schedule, kernel, Order, true,
                    deposit_among_dead<Reproducible, Physics, How>});
   }

@@ -5,15 +5,16 @@
 
 namespace halobench {
 
-/// Deposition for any distribution and order of particles, with nothing to tune.
+/// Deposition for any distribution and order of particles.
 template <class Physics, int Order = 2, Schedule How = native_schedule>
 class AdaptiveDeposit {
   using Sink = detail::OutputSink<Physics>;
 
  public:
   /// Throws InputError.
-  AdaptiveDeposit(const ExecutionSpace& space, const Slice& slice, const Physics& physics = {})
-      : calls_(space, slice, physics), tiled_(calls_.locator()) {}
+  AdaptiveDeposit(const ExecutionSpace& space, const Slice& slice, const Physics& physics = {},
+                  const DepositTuning& tuning = {})
+      : calls_(space, slice, physics), tiled_(calls_.locator(), tuning) {}
 
   /// Fences `space`.
   DepositCounts run(const ExecutionSpace& space, const ParticlesOf<Physics>& particles,

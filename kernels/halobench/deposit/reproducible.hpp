@@ -22,10 +22,11 @@ class ReproducibleDeposit {
 
  public:
   /// Throws InputError.
-  ReproducibleDeposit(const ExecutionSpace& space, const Slice& slice, const Physics& physics = {})
+  ReproducibleDeposit(const ExecutionSpace& space, const Slice& slice, const Physics& physics = {},
+                      const DepositTuning& tuning = {})
       : calls_(space, slice, physics, detail::FusedMultiplyAdd::refused),
         grid_(space, calls_.locator()),
-        tiled_(calls_.locator(), grid_.bytes()) {}
+        tiled_(calls_.locator(), tuning, grid_.bytes()) {}
 
   /// Fences `space`.
   DepositCounts run(const ExecutionSpace& space, const ParticlesOf<Physics>& particles,

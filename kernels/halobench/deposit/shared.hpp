@@ -97,7 +97,8 @@ class SharedDeposit {
       const int* const own_heads = heads + std::int64_t{team.league_rank()} * tiles.lists();
       Kokkos::parallel_for(Kokkos::TeamThreadRange(team, tiles.lists()), [&](int list) {
         for (int p = own_heads[list]; p != detail::TileLists::end; p = links[p]) {
-          Stencil::template deposit<true>(sources, p, cached, side, {first_i, first_j});
+          Stencil::template deposit<detail::SharedWith::team>(sources, p, cached, side,
+                                                              {first_i, first_j});
         }
       });
       team.team_barrier();
@@ -128,8 +129,8 @@ class SharedDeposit {
       const int tile = colour[0] + number % across(0) * colours +
                        (colour[1] + number / across(0) * colours) * tiles.across(0);
       for (int at = starts[tile]; at < own.starts[tile + 1]; ++at) {
-        Stencil::template deposit<false>(own.sources, own.indices[at], own.planes,
-                                         own.tiles.locator.stored[0]);
+        Stencil::template deposit<detail::SharedWith::none>(
+            own.sources, own.indices[at], own.planes, own.tiles.locator.stored[0]);
       }
     }
   };
@@ -142,8 +143,8 @@ class SharedDeposit {
   }
 
   void add_in_scratch(const ExecutionSpace& space, const TeamKernel& kernel) const {
-    launch_teams("halobench::deposit::shared::add", space, tiles_.count(), tiles_.lists(),
-                 scratch_bytes(tiles_.size), kernel);
+    launch_teams<WideKernelBounds>("halobench::deposit::shared::add", space, tiles_.count(),
+                                   tiles_.lists(), scratch_bytes(tiles_.size), kernel);
   }
 
   /// Four colours, unless a tile is narrower than the stencil.

@@ -15,7 +15,7 @@
 #endif
 
 // Before a loop whose passes touch nothing that another writes.
-#if defined(__CUDACC__) || defined(__HIPCC__)
+#if defined(__CUDACC__) || defined(__HIPCC__) || defined(SYCL_LANGUAGE_VERSION)
 #define HALOBENCH_INDEPENDENT
 #elif defined(__clang__)
 #define HALOBENCH_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
@@ -41,7 +41,7 @@ using Team = Teams::member_type;
 /// On a CPU, asks for the line `ahead` bytes past `place`, which need not exist.
 KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] const void* place,
                                           [[maybe_unused]] std::int64_t ahead = 0) {
-#if !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__)
+#if !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__) && !defined(__SYCL_DEVICE_ONLY__)
   const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(place) + ahead;
   // NOLINTNEXTLINE(performance-no-int-to-ptr): pointer arithmetic must stay within an array
   __builtin_prefetch(reinterpret_cast<const void*>(address));
@@ -66,13 +66,17 @@ KOKKOS_FORCEINLINE_FUNCTION T* scratch_array(const Team& team, int size) {
   return static_cast<T*>(team.team_shmem().get_shmem_aligned(size * sizeof(T), alignof(T)));
 }
 
+/// For a kernel that needs many registers. HIP otherwise compiles for teams of 1024, which leaves a
+/// thread half of what it could have.
+using WideKernelBounds = Kokkos::LaunchBounds<256, 2>;
+
 /// Launches teams of `threads` threads, or of as many as the kernel can have.
-template <class Kernel>
+template <class Bounds = Kokkos::LaunchBounds<>, class Kernel>
 void launch_teams(const char* label, const ExecutionSpace& space, int teams, int threads,
                   std::size_t scratch_bytes, const Kernel& kernel) {
   if (teams == 0) return;
   const auto policy = [&](int size) {
-    Teams sized(space, teams, size);
+    Kokkos::TeamPolicy<ExecutionSpace, Bounds> sized(space, teams, size);
     sized.set_scratch_size(0, Kokkos::PerTeam(scratch_bytes));
     // Else CUDA passes a kernel of 512 bytes or more in constant memory, with a copy and a wait.
     return Kokkos::Experimental::require(sized,

@@ -53,7 +53,7 @@ struct DirectStencil {
   };
 
   /// `planes` start at stored cell `origin`, and their rows are `pitch` apart.
-  template <bool Atomic>
+  template <SharedWith Others>
   KOKKOS_FORCEINLINE_FUNCTION static void deposit(const Sources<Physics>& sources, int particle,
                                                   const Planes<Physics>& planes, int pitch,
                                                   Kokkos::Array<int, 2> origin = {}) {
@@ -67,12 +67,12 @@ struct DirectStencil {
     const int first = x.first - origin[0] + (y.first - origin[1]) * pitch;
     HALOBENCH_UNROLL
     for (int j = 0; j < width; ++j) {
-      add_row<Atomic>(sources.physics, source.moments, x, y, j, planes, first + j * pitch);
+      add_row<Others>(sources.physics, source.moments, x, y, j, planes, first + j * pitch);
     }
   }
 
   /// Row `j` of the stencil, which starts at index `first` of `planes`.
-  template <bool Atomic>
+  template <SharedWith Others>
   KOKKOS_FORCEINLINE_FUNCTION static void add_row(const Physics& physics,
                                                   const Doubles<Physics::moment_count>& moments,
                                                   const Axis& x, const Axis& y, int j,
@@ -84,7 +84,7 @@ struct DirectStencil {
                       x.weights[i] * y.slopes[j]};
       const auto gains = gains_at(physics, planes, first + i, cell);
       for (int o = 0; o < Physics::output_count; ++o) {
-        add_to<Atomic>(planes.outputs[o][first + i], gains[o]);
+        add_to<Others>(planes.outputs[o][first + i], gains[o]);
       }
     }
   }
@@ -97,8 +97,8 @@ struct AtomicStencils {
   Planes<Physics> planes;
 
   KOKKOS_FUNCTION void operator()(int particle) const {
-    DirectStencil<Physics, Order>::template deposit<true>(sources, particle, planes,
-                                                          sources.locator.stored[0]);
+    DirectStencil<Physics, Order>::template deposit<SharedWith::all>(sources, particle, planes,
+                                                                     sources.locator.stored[0]);
   }
 };
 

@@ -93,8 +93,9 @@ class LoneParticles {
     HALOBENCH_UNROLL
     for (int j = 0; j < Stencil::width; ++j) {
       if (locks != nullptr) locks->lock(y.first + j);
-      Stencil::template add_row<false>(sink.physics, particle.moments, x, y, j, sink.planes,
-                                       x.first + (y.first + j) * locator.stored[0]);
+      Stencil::template add_row<SharedWith::none>(sink.physics, particle.moments, x, y, j,
+                                                  sink.planes,
+                                                  x.first + (y.first + j) * locator.stored[0]);
       if (locks != nullptr) locks->unlock(y.first + j);
     }
   }

@@ -48,7 +48,8 @@ struct OutputSink {
     const auto gains =
         gains_at(physics, planes, at, SummedCell<decltype(sums)>{sums, inverse_cell_size});
     for (int o = 0; o < Physics::output_count; ++o) {
-      if (!Atomic || gains[o] != 0) add_to<Atomic>(planes.outputs[o][at], gains[o]);
+      constexpr SharedWith others = Atomic ? SharedWith::all : SharedWith::none;
+      if (!Atomic || gains[o] != 0) add_to<others>(planes.outputs[o][at], gains[o]);
     }
   }
 };

@@ -27,7 +27,7 @@ class CpuTask {
   using TileWindow = CpuWindow<Sink, Order, Cell, 1 << shift_x, 1 << shift_y>;
 
  public:
-  static constexpr TileShape shape() {
+  static TileShape shape(const DepositTuning& /*tuning*/) {
     constexpr int particles = Sink::is_scaled ? max_terms_per_word : 1 << 16;
     return {{shift_x, shift_y}, particles / chunk_size, particles};
   }

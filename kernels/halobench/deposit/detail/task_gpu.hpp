@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <cstdint>
 
 #include "halobench/deposit/detail/filing.hpp"
@@ -15,33 +17,49 @@ struct GpuTask {
   using Word = typename Sink::Word;
   using Slot = std::uint16_t;
 
-  static constexpr int tile_width = 32;
-  static constexpr int tile_height = 8;
-  static constexpr int cells = tile_width * tile_height;
-  static constexpr int max_slots = 256 * chunk_size;
-  static constexpr int end_of_list = max_slots;
-  static_assert(max_slots <= max_terms_per_word);
+  static constexpr int width_shift = 5;
+  static constexpr int tile_width = 1 << width_shift;
+  static constexpr int end_of_list = 256 * chunk_size;  // past the most slots that a task can have
+  static_assert(end_of_list <= max_terms_per_word);
 
   /// More moments would not fit a thread's registers: they take further walks of the lists.
   static constexpr int moments_per_walk =
       std::min(Physics::moment_count, (Order < 3 ? 4 : 2) / Sink::words);
   static constexpr int border = 2 * Sink::margin;
+  static constexpr int reached_width = tile_width + Order + border;
   static constexpr int pitch = tile_width + Order + 2 * border;
-  static constexpr int area = pitch * (tile_height + Order + 2 * border);
-  static constexpr int window_words = area * Sink::words * moments_per_walk;
+  /// The window holds one row of every plane before the next, so that no index depends on the
+  /// tile's height.
+  static constexpr int row_words = pitch * Sink::words * moments_per_walk;
 
-  static constexpr TileShape shape() { return {{5, 3}, max_slots / chunk_size, 2048}; }
+  static TileShape shape(const DepositTuning& tuning) {
+    return {{width_shift, std::countr_zero(static_cast<unsigned>(tuning.tile_height))},
+            tuning.chunks_per_task,
+            tuning.copies_per_task};
+  }
 
   static void launch(const ExecutionSpace& space, int tasks, const Binned<Physics>& binned,
                      const Sink& sink) {
-    constexpr std::size_t bytes = window_words * sizeof(Word) + cells * sizeof(int) +
-                                  max_slots * sizeof(Slot) + scratch_slack;
-    launch_teams("halobench::deposit::tiles::sum", space, tasks, cells, bytes,
-                 GpuTask{binned, sink});
+    const TileShape& shape = binned.tiling.shape;
+    const int height = 1 << shape.shift[1];
+    const GpuTask kernel{binned,
+                         sink,
+                         tile_width * height,
+                         row_words * (height + Order + 2 * border),
+                         reached_width * (height + Order + border),
+                         std::max(shape.pieces_per_task * chunk_size, shape.copies_per_task)};
+    const std::size_t bytes = kernel.window_words * sizeof(Word) + kernel.cells * sizeof(int) +
+                              kernel.max_slots * sizeof(Slot) + scratch_slack;
+    launch_teams<WideKernelBounds>("halobench::deposit::tiles::sum", space, tasks, kernel.cells,
+                                   bytes, kernel);
   }
 
   Binned<Physics> binned;
   Sink sink;
+  int cells;
+  int window_words;
+  int reached_cells;  ///< of the window: those that gain something
+  int max_slots;
 
   /// One task, and its team's scratch memory.
   struct Work {
@@ -53,7 +71,7 @@ struct GpuTask {
     Slot* links;
 
     [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Word& at(int word, int m, int i, int j) const {
-      return window[(m * Sink::words + word) * area + (j + border) * pitch + i + border];
+      return window[(j + border) * row_words + (m * Sink::words + word) * pitch + i + border];
     }
     template <class Visit>
     KOKKOS_FORCEINLINE_FUNCTION void for_each(int count, Visit visit) const {
@@ -90,7 +108,7 @@ struct GpuTask {
     }
     const int cell = locator.anchor(0, position[0], Order) - work.corner[0] +
                      (locator.anchor(1, position[1], Order) - work.corner[1]) * tile_width;
-    work.links[slot] = static_cast<Slot>(Kokkos::atomic_exchange(&work.heads[cell], slot));
+    work.links[slot] = static_cast<Slot>(scratch_atomic_exchange(&work.heads[cell], slot));
   }
 
   template <int First>
@@ -137,7 +155,7 @@ struct GpuTask {
     HALOBENCH_UNROLL
     for (int n = 0; n < sum_count; ++n) {
       const int place = n / per_cell;
-      Kokkos::atomic_add(&work.at(n % per_cell / Count, n % Count, own_i + place % (Order + 1),
+      scratch_atomic_add(&work.at(n % per_cell / Count, n % Count, own_i + place % (Order + 1),
                                   own_j + place / (Order + 1)),
                          sums[n]);
     }
@@ -149,10 +167,9 @@ struct GpuTask {
   template <int First, int Count>
   KOKKOS_FORCEINLINE_FUNCTION void empty_window(const Work& work) const {
     const Locator& locator = binned.sources.locator;
-    constexpr int width = tile_width + Order + border;
-    work.for_each(width * (tile_height + Order + border), [&](int cell) {
-      const int i = cell % width - Sink::margin;
-      const int j = cell / width - Sink::margin;
+    work.for_each(reached_cells, [&](int cell) {
+      const int i = cell % reached_width - Sink::margin;
+      const int j = cell / reached_width - Sink::margin;
       const int stored_i = locator.first_cell(work.corner[0], Order) + i;
       const int stored_j = locator.first_cell(work.corner[1], Order) + j;
       if (stored_i >= locator.stored[0] || stored_j >= locator.stored[1]) return;

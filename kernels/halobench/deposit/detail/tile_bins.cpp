@@ -5,11 +5,6 @@
 namespace halobench::detail {
 namespace {
 
-/// A piece is read from its first member to its last. Past this in all, copying moves less.
-constexpr int max_total_span = 5 * chunk_size / 2;
-
-constexpr int gpu_counter_sets = 16;
-
 KOKKOS_FORCEINLINE_FUNCTION std::uint32_t lanes_in(const int* tiles, int tile) {
   std::uint32_t members = 0;
   for (int lane = 0; lane < chunk_size; ++lane) {
@@ -23,16 +18,17 @@ struct Survey {
   using Dealt = Chunks<How>;
   /// Odd on a GPU, so that threads which read a row each use different banks.
   static constexpr int pitch = chunk_size + (Dealt::is_gpu ? 1 : 0);
-  static constexpr int scratch_size = pitch * Dealt::chunks_per_block;
 
   Tiling tiling;
   Dealt chunks;
   const double* x;
   const double* y;
+  int max_span;  ///< of all a chunk's pieces, each of which is read from its first member to its
+                 ///< last
 
   KOKKOS_FUNCTION void operator()(const Team& team) const {
     const Survey own = *this;  // which no store below can alias
-    int* const tiles = scratch_array<int>(team, scratch_size);
+    int* const tiles = scratch_array<int>(team, pitch * chunks.per_block);
     chunks.for_each_block(team, [&](int first_chunk, int count) {
       own.survey_block(team, first_chunk, count, tiles);
     });
@@ -85,7 +81,7 @@ struct Survey {
       rest.members &= ~piece.members;
       if (tile == Tiling::no_tile) continue;
       span += piece.end() - piece.lowest();
-      if (pieces == max_pieces || span > max_total_span) return Dealt::copied;
+      if (pieces == max_pieces || span > max_span) return Dealt::copied;
       chunks.piece(chunk, pieces++) = piece;
     }
     return pieces;
@@ -141,24 +137,25 @@ BinTotals TileBins<How>::survey(const ExecutionSpace& space, const Particles<0>&
   if (particles.count == 0) return {};
   const int count = static_cast<int>((particles.count + chunk_size - 1) / chunk_size);
   const int per_team =
-      Dealt::is_gpu ? Dealt::chunks_per_block : (count - 1) / space.concurrency() + 1;
+      Dealt::is_gpu ? tuning_.binning_chunks : (count - 1) / space.concurrency() + 1;
   const int teams = (count - 1) / per_team + 1;
-  const int sets = Dealt::is_gpu ? std::min(teams, gpu_counter_sets) : teams;
+  const int sets = Dealt::is_gpu ? std::min(teams, tuning_.counter_sets) : teams;
   constexpr int ints_per_line = 16;  // so that sets share no cache line
   const int per_set = (2 * tiling_.count + ints_per_line - 1) / ints_per_line * ints_per_line;
   const std::int64_t most_pieces = std::int64_t{count} * max_pieces;
   chunks_ = {static_cast<int>(particles.count),
              count,
              per_team,
+             tuning_.binning_chunks,
              tiling_.count,
              sets,
              per_set,
              counters_.filled(space, std::int64_t{sets} * per_set, 0),
              piece_counts_.reserve(space, count),
              by_chunk_.reserve(space, most_pieces)};
-  launch_teams("halobench::deposit::bins::survey", space, teams, Dealt::threads_per_team,
-               Survey<How>::scratch_size * sizeof(int) + scratch_slack,
-               Survey<How>{tiling_, chunks_, particles.x, particles.y});
+  launch_teams("halobench::deposit::bins::survey", space, teams, threads_per_team(),
+               sizeof(int) * Survey<How>::pitch * chunks_.per_block + scratch_slack,
+               Survey<How>{tiling_, chunks_, particles.x, particles.y, tuning_.max_span});
 
   TileShape shape = tiling_.shape;
   if (!Dealt::is_gpu) {  // a few tasks for each thread, even if one tile has all the particles

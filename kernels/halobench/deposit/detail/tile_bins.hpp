@@ -4,6 +4,7 @@
 
 #include "halobench/deposit/detail/locator.hpp"
 #include "halobench/platform/launch.hpp"
+#include "halobench/platform/tuning.hpp"
 #include "halobench/platform/workspace.hpp"
 
 // Binning that leaves ordered particles where they are. Particles are taken in chunks of 32. A
@@ -79,15 +80,14 @@ struct Tiling {
 template <Schedule How>
 struct Chunks {
   static constexpr bool is_gpu = How == Schedule::gpu;
-  static constexpr int threads_per_team = is_gpu ? 256 : 1;
   /// A CPU thread takes a chunk at a time, as vectors.
   static constexpr int lanes_per_thread = is_gpu ? 1 : chunk_size;
-  static constexpr int chunks_per_block = 64;
   static constexpr std::uint8_t copied = 255;
 
   int particles;
   int count;
   int per_team;
+  int per_block;  ///< chunks that a team takes at a time
   int tiles;
   /// A CPU thread has its own set. GPU teams share a few, so a crowded tile is not one hot counter.
   int counter_sets;
@@ -117,8 +117,8 @@ struct Chunks {
   KOKKOS_FORCEINLINE_FUNCTION void for_each_block(const Team& team, Visit visit) const {
     const int begin = team.league_rank() * per_team;
     const int end = Kokkos::min(begin + per_team, count);
-    for (int first = begin; first < end; first += chunks_per_block) {
-      visit(first, Kokkos::min(int{chunks_per_block}, end - first));
+    for (int first = begin; first < end; first += per_block) {
+      visit(first, Kokkos::min(per_block, end - first));
     }
   }
 
@@ -148,12 +148,15 @@ struct BinTotals {
 template <Schedule How>
 class TileBins {
  public:
-  explicit TileBins(const Tiling& tiling) : tiling_(tiling) {}
+  TileBins(const Tiling& tiling, const DepositTuning& tuning) : tiling_(tiling), tuning_(tuning) {}
 
   /// Sorts the chunks into pieces and copies, makes room for each in its tile, and lists the
   /// tasks. Reads only positions. Fences.
   BinTotals survey(const ExecutionSpace& space, const Particles<0>& particles);
 
+  [[nodiscard]] int threads_per_team() const {
+    return How == Schedule::gpu ? tuning_.binning_threads : 1;
+  }
   [[nodiscard]] const Tiling& tiling() const { return tiling_; }
   [[nodiscard]] const Chunks<How>& chunks() const { return chunks_; }
   /// Room for the pieces, by tile.
@@ -163,6 +166,7 @@ class TileBins {
 
  private:
   Tiling tiling_;
+  DepositTuning tuning_;
   Chunks<How> chunks_{};
   Workspace<int> counters_{"halobench::deposit::bins::counters"};
   Workspace<std::uint8_t> piece_counts_{"halobench::deposit::bins::piece_counts"};

@@ -10,8 +10,6 @@
 namespace halobench::detail {
 
 inline constexpr int max_serial_particles = 1024;
-/// A GPU adds this many atomically, wherever they are, in less time than binning's launches take.
-inline constexpr int max_atomic_particles = 16'384;
 
 /// Bins particles, and sums their moments tile by tile into a sink.
 template <class Physics, int Order, class Sink, Schedule How>
@@ -21,9 +19,10 @@ class Tiled {
   using Copy = Source<Physics::moment_count>;
 
  public:
-  /// `sink_bytes` is the workspace that the caller holds itself.
-  explicit Tiled(const Locator& locator, std::int64_t sink_bytes = 0)
-      : bins_(Tiling(locator, Order, Kernel::shape())),
+  /// `sink_bytes` is the workspace that the caller holds itself. Throws InputError.
+  Tiled(const Locator& locator, const DepositTuning& tuning, std::int64_t sink_bytes = 0)
+      : tuning_(in_effect(tuning)),
+        bins_(Tiling(locator, Order, Kernel::shape(tuning_)), tuning_),
         spare_bytes_(3 * std::int64_t{sizeof(double)} * locator.stored[0] * locator.stored[1] *
                          (Physics::output_count + Physics::field_count) -
                      sink_bytes) {}
@@ -55,9 +54,15 @@ class Tiled {
   [[nodiscard]] std::int64_t bytes() const { return bins_.bytes() + copies_.bytes(); }
 
  private:
-  static bool needs_bins(std::int64_t particles) {
+  /// A CPU's schedule keeps the defaults.
+  static DepositTuning in_effect(const DepositTuning& tuning) {
+    require_valid_tuning(tuning);
+    return How == Schedule::gpu ? tuning : DepositTuning{};
+  }
+
+  [[nodiscard]] bool needs_bins(std::int64_t particles) const {
     if (How == Schedule::cpu) return !is_serial(particles);
-    return Sink::is_scaled || particles > max_atomic_particles;
+    return Sink::is_scaled || particles > tuning_.max_atomic_particles;
   }
 
   /// Calls `use(tasks, binned)` for all particles, or for each of a few runs of them if their
@@ -79,8 +84,7 @@ class Tiled {
       const Binned<Physics> binned{run, bins_.tiling(), bins_.tasks(), bins_.pieces(),
                                    copies_.reserve(space, totals.copies, room)};
       launch_teams("halobench::deposit::bins::file", space, bins_.chunks().teams(),
-                   Chunks<How>::threads_per_team, 0,
-                   Filing<Physics, How, Sink>{binned, bins_.chunks()});
+                   bins_.threads_per_team(), 0, Filing<Physics, How, Sink>{binned, bins_.chunks()});
       use(totals.tasks, binned);
       first += run.particles.count;
     }
@@ -98,6 +102,7 @@ class Tiled {
         {bytes / std::int64_t{sizeof(Copy)}, particles / most_runs, std::int64_t{4} * chunk_size});
   }
 
+  DepositTuning tuning_;
   TileBins<How> bins_;
   Workspace<Copy> copies_{"halobench::deposit::bins::copies"};
   std::int64_t spare_bytes_;
