@@ -24,7 +24,9 @@ struct KokkosSpy {
     tools::set_begin_parallel_for_callback(
         [](const char* label, std::uint32_t, std::uint64_t*) { labels.emplace_back(label); });
     tools::set_allocate_data_callback(
-        [](Kokkos::Tools::SpaceHandle, const char*, const void*, std::uint64_t) { ++allocations; });
+        [](Kokkos::Tools::SpaceHandle, const char*, const void*, std::uint64_t bytes) {
+          if (bytes > 0) ++allocations;  // CUDA's teams each report one of no size
+        });
   }
   ~KokkosSpy() { Kokkos::Tools::Experimental::set_callbacks({}); }
 };
@@ -112,6 +114,7 @@ TEST_F(Contract, MisuseIsRefused) {
   EXPECT_THROW(plan.start(space, field), std::logic_error);
   plan.finish(space);
   space.fence();
+  EXPECT_THROW(plan_for({.tuning = {.rows_per_thread = 3}}), InputError);
   EXPECT_THROW(HaloPlan(space, cube(16, 8, {}).shape(0, 5), MPI_COMM_WORLD), InputError);
 }
 

@@ -49,6 +49,8 @@ TEST(Halo, RandomLayoutsMatchTheDefinitionBitForBit) {
     options.transport = static_cast<Transport>(dice.between(0, 5));
     problem.memory = static_cast<Memory>(dice.between(0, 2));
     if (dice.one_in(3)) options.max_message_bytes = 1000;
+    options.tuning = {1 << dice.between(0, 2), dice.between(1, 6), dice.between(-1, 1),
+                      dice.one_in(2) ? 1024 : 1 << 20};
     expect_all_methods_match(problem, options);
   }
 }

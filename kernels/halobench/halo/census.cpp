@@ -9,7 +9,6 @@ namespace halobench {
 HaloCensus take_census(const FieldShape& shape, const HaloOptions& options) {
   constexpr std::int64_t value_bytes = sizeof(double);
   constexpr std::int64_t plan_bytes_per_overlap = 320;
-  constexpr int points_per_warp = detail::Warp::size * detail::Warp::rows_per_thread;
 
   const detail::Routes routes =
       detail::find_routes(is_in_place(options) ? shape : shape.own_part(), options);
@@ -25,6 +24,7 @@ HaloCensus take_census(const FieldShape& shape, const HaloOptions& options) {
   const std::int64_t sent = detail::buffer_size(routes.mail.sends);
   const std::int64_t scratch = detail::scratch_size(shape, options.method, routes);
   const std::int64_t scheduled_points = (census.values + sent + 2 * scratch) / ncomp;
+  const int points_per_warp = detail::Warp::size * options.tuning.rows_per_thread;
   const std::int64_t plan_bytes =
       plan_bytes_per_overlap * (census.overlaps + std::ssize(routes.outgoing)) +
       scheduled_points / points_per_warp * std::int64_t{sizeof(detail::Warp)};

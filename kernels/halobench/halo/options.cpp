@@ -29,6 +29,7 @@ void require_valid(const HaloOptions& options, const Index3& nghost) {
   if (options.max_message_bytes < int{sizeof(double)}) {
     throw InputError("max_message_bytes: it holds no value; use 8 or more");
   }
+  require_valid_tuning(options.tuning);
 }
 
 }  // namespace halobench

@@ -4,6 +4,7 @@
 
 #include "halobench/grid/box.hpp"
 #include "halobench/messages/transport.hpp"
+#include "halobench/platform/tuning.hpp"
 
 namespace halobench {
 
@@ -32,6 +33,8 @@ struct HaloOptions {
   Transport transport = Transport::automatic;
   /// Deals work to threads in the GPU's way even on a CPU, where it is slow but can be tested.
   bool always_gpu_schedule = false;
+  /// The same on every rank.
+  HaloTuning tuning{};
 };
 
 /// Why the method cannot use the transport; null if it can.

@@ -22,8 +22,9 @@ struct HaloPlan::State {
     const FieldShape reached = is_in_place(options) ? shape : shape.own_part();
     detail::Routes routes = detail::find_routes_together(reached, options, comm.get());
     courier = std::make_unique<detail::Courier>(
-        detail::ChannelSetup{space, comm.get(), options.max_message_bytes}, options.transport,
-        reached, routes);
+        detail::ChannelSetup{space, comm.get(), options.max_message_bytes,
+                             options.tuning.stage_bytes},
+        options.transport, reached, routes);
     succeed_or_throw_together(comm.get(), [&] {
       detail::require_ieee_arithmetic<HaloPlan>(space, detail::FusedMultiplyAdd::allowed);
       handshake = std::make_unique<detail::Handshake>(comm.get(), routes.partners);

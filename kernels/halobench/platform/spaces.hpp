@@ -13,10 +13,12 @@ using ExecutionSpace = Kokkos::DefaultExecutionSpace;
 
 inline constexpr bool on_gpu = !std::is_same_v<ExecutionSpace::memory_space, Kokkos::HostSpace>;
 
-/// Plain device memory, even where Kokkos was built to default to managed memory.
 #ifdef KOKKOS_ENABLE_CUDA
+inline constexpr bool on_cuda = true;
+/// Plain device memory, even where Kokkos was built to default to managed memory.
 using MemorySpace = Kokkos::CudaSpace;
 #else
+inline constexpr bool on_cuda = false;
 using MemorySpace = ExecutionSpace::memory_space;
 #endif
 

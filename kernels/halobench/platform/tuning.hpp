@@ -23,6 +23,7 @@ struct TuningSetting {
 
 struct HaloTuning {
   static constexpr int by_back_end = -1;
+  static constexpr int max_rows_per_thread = 4;
 
   /// Two loads in flight hide latency, and leave a thread within 32 registers.
   int rows_per_thread = 2;
@@ -36,7 +37,8 @@ struct HaloTuning {
 
   static constexpr auto settings() {
     return std::to_array<TuningSetting<HaloTuning>>({
-        {"rows_per_thread", &HaloTuning::rows_per_thread, 1, 4, "Rows that a thread moves", true},
+        {"rows_per_thread", &HaloTuning::rows_per_thread, 1, max_rows_per_thread,
+         "Rows that a thread moves", true},
         {"warps_per_turn", &HaloTuning::warps_per_turn, 1, 1 << 20,
          "Warps that a box gets before its neighbour in x has a turn"},
         {"read_before_write", &HaloTuning::read_before_write, by_back_end, 1,

@@ -25,7 +25,7 @@ struct TileBatches {
 };
 
 /// A thread for every few points. Additions are atomic.
-void launch_warps(const Launch& launch, const Warp* warps, std::int64_t count);
+void launch_warps(const Launch& launch, const Warp* warps, std::int64_t count, int rows_per_thread);
 
 /// A team for each batch, with a barrier after each tile. Only for additions.
 void launch_teams(const Launch& launch, const TileBatches& batches);

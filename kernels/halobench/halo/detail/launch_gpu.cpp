@@ -1,5 +1,7 @@
 #include "halobench/halo/detail/launch.hpp"
 
+#include <algorithm>
+
 namespace halobench::detail {
 namespace {
 
@@ -12,16 +14,16 @@ struct Column {
   Kokkos::Array<std::uint32_t, Rows> j;
   Kokkos::Array<std::uint32_t, Rows> k;
   Kokkos::Array<bool, Rows> real;  // a row past the end repeats the first
-  bool is_narrow;
+  bool reads_first;
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double& at(const Block& block, int n) const {
     return block.origin[i + j[n] * block.row_stride + k[n] * block.plane_stride];
   }
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_real(int n) const { return n == 0 || real[n]; }
 
-  /// Writing part of a line that is not in L2 costs more than reading the line and then writing.
+  /// See `HaloTuning::read_before_write`.
   KOKKOS_FORCEINLINE_FUNCTION void prepare_to_write(const Block& block) const {
-    if (!is_narrow) return;
+    if (!reads_first) return;
     for (int n = 0; n < Rows; ++n) {
       [[maybe_unused]] const double fetched = static_cast<const volatile double&>(at(block, n));
     }
@@ -34,27 +36,38 @@ KOKKOS_FORCEINLINE_FUNCTION std::uint32_t divide(std::uint32_t value, std::uint3
   return static_cast<std::uint32_t>(std::uint64_t{doubled} * reciprocal >> 32);
 }
 
-/// Components cost a fifth more instructions, which small fields would feel.
-template <class Op, bool HasComponents>
+/// The same for a reciprocal of 63 bits: exact for any `value` and divisor below 2^31.
+KOKKOS_FORCEINLINE_FUNCTION std::uint32_t divide(std::uint32_t value, std::uint64_t reciprocal) {
+  const std::uint32_t doubled = 2 * value;
+  const std::uint64_t low = std::uint64_t{doubled} * static_cast<std::uint32_t>(reciprocal);
+  const std::uint64_t high = std::uint64_t{doubled} * static_cast<std::uint32_t>(reciprocal >> 32);
+  return static_cast<std::uint32_t>((high + (low >> 32)) >> 32);
+}
+
+/// Components cost more instructions, which small fields would feel.
+template <class Op, int Rows, bool HasComponents>
 struct WarpKernel {
   Arrays arrays;
   const Warp* warps;
-  std::int64_t warps_per_component;
+  std::uint32_t warps_per_component;
+  std::uint64_t warps_reciprocal;  ///< 2^63 / warps_per_component, rounded up
+  int first_component;
 
   KOKKOS_FUNCTION void operator()(std::uint64_t thread) const {
-    const auto number = static_cast<std::int64_t>(thread / Warp::size);
-    const int component = HasComponents ? static_cast<int>(number / warps_per_component) : 0;
-    const Warp warp = warps[number - component * warps_per_component];
+    const auto number = static_cast<std::uint32_t>(thread / Warp::size);
+    const std::uint32_t later = HasComponents ? divide(number, warps_reciprocal) : 0;
+    const int component = HasComponents ? first_component + static_cast<int>(later) : 0;
+    const Warp warp = warps[number - later * warps_per_component];
 
     const auto position = warp.first_column + static_cast<std::uint32_t>(thread) % Warp::size;
     const std::uint32_t rows_down = divide(position, warp.width_reciprocal);
     const std::uint32_t first_row = warp.first_row + rows_down;
-    const std::uint32_t row_step = (warp.rows + Warp::rows_per_thread - 1U) / Warp::rows_per_thread;
+    const std::uint32_t row_step = (warp.rows + Rows - 1U) / Rows;
 
-    Column<Warp::rows_per_thread> column;
+    Column<Rows> column;
     column.i = position - rows_down * warp.width;
-    column.is_narrow = warp.is_narrow != 0;
-    for (int n = 0; n < Warp::rows_per_thread; ++n) {
+    column.reads_first = warp.reads_first != 0;
+    for (int n = 0; n < Rows; ++n) {
       const std::uint32_t wanted = first_row + n * row_step;
       column.real[n] = wanted < warp.rows;
       const std::uint32_t row = column.is_real(n) ? wanted : first_row;
@@ -78,15 +91,32 @@ struct WarpKernel {
   }
 };
 
-template <class Op>
-void launch_warp_kernel(const Launch& launch, const Warp* warps, std::int64_t count) {
-  const Kokkos::RangePolicy<ExecutionSpace, Kokkos::LaunchBounds<256>,
-                            Kokkos::IndexType<std::uint64_t>>
-      threads(launch.space, 0, count * launch.arrays.ncomp * Warp::size);
-  if (launch.arrays.ncomp == 1) {
-    Kokkos::parallel_for(launch.label, threads, WarpKernel<Op, false>{launch.arrays, warps, count});
+template <class Op, int Rows, bool HasComponents>
+void launch_components(const Launch& launch, const Warp* warps, std::int64_t count) {
+  // A launch numbers its warps in 31 bits, so that a thread finds its component by a product.
+  const std::int64_t per_launch = std::max<std::int64_t>(INT32_MAX / count, 1);
+  const std::uint64_t reciprocal = std::uint64_t{INT64_MAX} / count + 1;
+  for (std::int64_t first = 0; first < launch.arrays.ncomp; first += per_launch) {
+    const std::int64_t components = std::min(per_launch, launch.arrays.ncomp - first);
+    const Kokkos::RangePolicy<ExecutionSpace, Kokkos::LaunchBounds<256>,
+                              Kokkos::IndexType<std::uint64_t>>
+        threads(launch.space, 0, count * components * Warp::size);
+    Kokkos::parallel_for(
+        launch.label, threads,
+        WarpKernel<Op, Rows, HasComponents>{launch.arrays, warps, static_cast<std::uint32_t>(count),
+                                            reciprocal, static_cast<int>(first)});
+  }
+}
+
+template <class Op, int Rows = 1>
+void launch_warp_kernel(const Launch& launch, const Warp* warps, std::int64_t count, int rows) {
+  if (rows != Rows) {
+    if constexpr (Rows < HaloTuning::max_rows_per_thread)
+      launch_warp_kernel<Op, 2 * Rows>(launch, warps, count, rows);
+  } else if (launch.arrays.ncomp == 1) {
+    launch_components<Op, Rows, false>(launch, warps, count);
   } else {
-    Kokkos::parallel_for(launch.label, threads, WarpKernel<Op, true>{launch.arrays, warps, count});
+    launch_components<Op, Rows, true>(launch, warps, count);
   }
 }
 
@@ -121,15 +151,16 @@ struct TeamKernel {
 
 }  // namespace
 
-void launch_warps(const Launch& launch, const Warp* warps, std::int64_t count) {
+void launch_warps(const Launch& launch, const Warp* warps, std::int64_t count,
+                  int rows_per_thread) {
   if (launch.operation == Operation::zero) {
-    launch_warp_kernel<Zero>(launch, warps, count);
+    launch_warp_kernel<Zero>(launch, warps, count, rows_per_thread);
   } else if (launch.operation == Operation::copy) {
-    launch_warp_kernel<Copy>(launch, warps, count);
+    launch_warp_kernel<Copy>(launch, warps, count, rows_per_thread);
   } else if (launch.operation == Operation::gather) {
-    launch_warp_kernel<Gather>(launch, warps, count);
+    launch_warp_kernel<Gather>(launch, warps, count, rows_per_thread);
   } else {
-    launch_warp_kernel<AtomicAdd>(launch, warps, count);
+    launch_warp_kernel<AtomicAdd>(launch, warps, count, rows_per_thread);
   }
 }
 

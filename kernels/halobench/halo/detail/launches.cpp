@@ -18,8 +18,7 @@ Launches::Launches(const ExecutionSpace& space, const FieldShape& shape, const H
                    const Routes& routes) {
   Recipe recipe = make_recipe(shape, options, routes);
   const auto make_pass = [&](const char* label, Step& step) {
-    return Pass(space, label, std::move(step), shape.options().ncomp,
-                on_gpu || options.always_gpu_schedule);
+    return Pass(space, label, std::move(step), shape.options().ncomp, options);
   };
   for (Step& step : recipe.local) local_.push_back(make_pass(local_label(step.operation), step));
   if (options.transport != Transport::datatype) {

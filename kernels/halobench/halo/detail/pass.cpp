@@ -26,16 +26,18 @@ std::int64_t bytes_in(const DeviceArray<T>&... arrays) {
 
 }  // namespace
 
-Pass::Pass(const ExecutionSpace& space, std::string label, Step step, int ncomp, bool gpu_schedule)
+Pass::Pass(const ExecutionSpace& space, std::string label, Step step, int ncomp,
+           const HaloOptions& options)
     : label_(std::move(label)),
       operation_(step.operation),
       ncomp_(ncomp),
-      gpu_schedule_(gpu_schedule) {
+      gpu_schedule_(on_gpu || options.always_gpu_schedule),
+      rows_per_thread_(options.tuning.rows_per_thread) {
   if (step.work.regions.empty()) return;
-  if (gpu_schedule && operation_ != Operation::add_in_order) {
-    warps_ = upload(space, label_ + "::warps", schedule_warps(step.work));
+  if (gpu_schedule_ && operation_ != Operation::add_in_order) {
+    warps_ = upload(space, label_ + "::warps", schedule_warps(step.work, options.tuning));
   } else {
-    const TileSchedule schedule = schedule_tiles(step, gpu_schedule);
+    const TileSchedule schedule = schedule_tiles(step, gpu_schedule_);
     tiles_ = upload(space, label_ + "::tiles", schedule.tiles);
     batch_starts_ = upload(space, label_ + "::batch_starts", schedule.batch_starts);
   }
@@ -50,7 +52,7 @@ void Pass::run(const ExecutionSpace& space, double* field, double* buffer) const
   const Launch launch{space, label_, operation_,
                       Arrays{field, buffer, operands_.data(), component_strides_.data(), ncomp_}};
   if (warps_.is_allocated()) {
-    launch_warps(launch, warps_.data(), static_cast<std::int64_t>(warps_.size()));
+    launch_warps(launch, warps_.data(), static_cast<std::int64_t>(warps_.size()), rows_per_thread_);
     return;
   }
   const TileBatches batches{tiles_.data(), batch_starts_.data(),

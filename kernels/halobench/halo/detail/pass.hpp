@@ -14,7 +14,8 @@ namespace halobench::detail {
 class Pass {
  public:
   Pass() = default;
-  Pass(const ExecutionSpace& space, std::string label, Step step, int ncomp, bool gpu_schedule);
+  Pass(const ExecutionSpace& space, std::string label, Step step, int ncomp,
+       const HaloOptions& options);
 
   /// At most one kernel; no fence.
   void run(const ExecutionSpace& space, double* field, double* buffer) const;
@@ -26,6 +27,7 @@ class Pass {
   Operation operation_ = Operation::copy;
   int ncomp_ = 1;
   bool gpu_schedule_ = false;
+  int rows_per_thread_ = 0;
   DeviceArray<Operand> operands_;
   DeviceArray<std::int64_t> component_strides_;
   // Either warps, or tiles in batches.

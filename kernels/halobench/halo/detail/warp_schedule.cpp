@@ -6,6 +6,8 @@
 #include <span>
 #include <tuple>
 
+#include "halobench/platform/spaces.hpp"
+
 namespace halobench::detail {
 namespace {
 
@@ -59,10 +61,11 @@ std::size_t sheet_size(std::span<const Region> band) {
 }
 
 /// The first warp of a sheet whose operands start at `first_operand`.
-Warp describe_sheet(std::span<const Region> sheet, std::size_t first_operand) {
+Warp describe_sheet(std::span<const Region> sheet, std::size_t first_operand,
+                    bool reads_narrow_rows) {
   std::array<int, 4> columns{};
   std::array<std::uint32_t, 4> operands{};
-  bool is_narrow = true;
+  bool is_narrow = true;  // its rows fill no cache line
   for (std::size_t part = 0; part < 3; ++part) {
     const bool exists = part < sheet.size();
     columns[part + 1] = columns[part] + (exists ? width(sheet[part]) : 0);
@@ -74,7 +77,7 @@ Warp describe_sheet(std::span<const Region> sheet, std::size_t first_operand) {
   Warp warp{};
   warp.first_operand = static_cast<std::uint32_t>(first_operand);
   warp.operand_count = operands[3];
-  warp.is_narrow = is_narrow ? 1 : 0;
+  warp.reads_first = is_narrow && reads_narrow_rows ? 1 : 0;
   warp.width_reciprocal = reciprocal(columns[3]);
   warp.height_reciprocal = reciprocal(extent[1]);
   warp.width = static_cast<std::uint16_t>(columns[3]);
@@ -88,14 +91,14 @@ Warp describe_sheet(std::span<const Region> sheet, std::size_t first_operand) {
 }
 
 /// Takes a few warps from each sheet in turn.
-void append_warps_in_step(std::vector<Warp>& sheets, std::vector<Warp>& warps) {
-  constexpr int warps_per_turn = 4;
-  const auto is_done = [](const Warp& next) {
-    return next.first_row * Warp::rows_per_thread >= next.rows;
+void append_warps_in_step(std::vector<Warp>& sheets, std::vector<Warp>& warps,
+                          const HaloTuning& tuning) {
+  const auto is_done = [&](const Warp& next) {
+    return next.first_row * tuning.rows_per_thread >= next.rows;
   };
   while (!sheets.empty()) {
     for (Warp& next : sheets) {
-      for (int turn = 0; turn < warps_per_turn && !is_done(next); ++turn) {
+      for (int turn = 0; turn < tuning.warps_per_turn && !is_done(next); ++turn) {
         warps.push_back(next);
         const int column = next.first_column + Warp::size;
         next.first_row = static_cast<std::uint16_t>(next.first_row + column / next.width);
@@ -108,7 +111,9 @@ void append_warps_in_step(std::vector<Warp>& sheets, std::vector<Warp>& warps) {
 
 }  // namespace
 
-std::vector<Warp> schedule_warps(RegionList& work) {
+std::vector<Warp> schedule_warps(RegionList& work, const HaloTuning& tuning) {
+  const bool reads_narrow_rows =
+      tuning.read_before_write == HaloTuning::by_back_end ? on_cuda : tuning.read_before_write == 1;
   RegionList sorted;
   std::vector<Warp> warps;
   std::vector<Warp> sheets;
@@ -116,7 +121,7 @@ std::vector<Warp> schedule_warps(RegionList& work) {
     while (!band.empty()) {
       const auto sheet = band.first(sheet_size(band));
       band = band.subspan(sheet.size());
-      sheets.push_back(describe_sheet(sheet, sorted.operands.size()));
+      sheets.push_back(describe_sheet(sheet, sorted.operands.size(), reads_narrow_rows));
       for (const Region& region : sheet) {
         for (std::uint32_t at = 0; at < region.operand_count; ++at) {
           sorted.operands.push_back(work.operands[region.first_operand + at]);
@@ -124,7 +129,7 @@ std::vector<Warp> schedule_warps(RegionList& work) {
         }
       }
     }
-    append_warps_in_step(sheets, warps);
+    append_warps_in_step(sheets, warps, tuning);
   });
   work = std::move(sorted);
   return warps;

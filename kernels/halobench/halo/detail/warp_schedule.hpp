@@ -4,19 +4,19 @@
 #include <vector>
 
 #include "halobench/halo/detail/regions.hpp"
+#include "halobench/platform/tuning.hpp"
 
 namespace halobench::detail {
 
 /// The work of 32 GPU threads on a sheet: up to three regions side by side in x, such as the low
 /// ghosts, the middle and the high ghosts of some rows. Threads go along the sheet's rows, so in
-/// memory order. Each keeps one column and takes `rows_per_thread` rows.
+/// memory order. Each keeps one column and takes `HaloTuning::rows_per_thread` rows.
 struct alignas(16) Warp {
   static constexpr int size = 32;
-  static constexpr int rows_per_thread = 2;
 
   std::uint32_t first_operand;
   std::uint32_t operand_count : 31;  ///< of the whole sheet
-  std::uint32_t is_narrow : 1;       ///< its rows fill no cache line
+  std::uint32_t reads_first : 1;     ///< a copy reads its targets before it writes them
   std::uint32_t width_reciprocal;    ///< 2^31 / width, rounded up
   std::uint32_t height_reciprocal;
   std::uint16_t first_column;
@@ -33,6 +33,6 @@ static_assert(sizeof(Warp) == 32);
 
 /// Deals out regions that never write the same point, or do so atomically. Leaves in `work` only
 /// the operands, in the order that the warps expect.
-std::vector<Warp> schedule_warps(RegionList& work);
+std::vector<Warp> schedule_warps(RegionList& work, const HaloTuning& tuning);
 
 }  // namespace halobench::detail

@@ -58,11 +58,9 @@ ExecutionSpace side_stream(const ExecutionSpace& space) {
 /// Each stage is sent while the next is copied to the host; each piece goes up as it arrives.
 class StagedChannel final : public BufferChannel {
  public:
-  /// About 40 us over PCIe 4, against some 10 us to start a copy and wait for it.
-  static constexpr int stage_bytes = 1 << 20;
-
   StagedChannel(const ChannelSetup& setup, const Mail<>& mail)
-      : BufferChannel(setup.space, mail, std::min(setup.max_message_bytes, stage_bytes)),
+      : BufferChannel(setup.space, mail, std::min(setup.max_message_bytes, setup.stage_bytes)),
+        stage_bytes_(setup.stage_bytes),
         host_outbox_("halobench::messages::staged_send", outbox.size()),
         host_inbox_("halobench::messages::staged_receive", inbox.size()),
         down_(side_stream(setup.space)),
@@ -76,7 +74,7 @@ class StagedChannel final : public BufferChannel {
     receiving_.receive(host_inbox_.data(), receives);
     for (auto first = sends.begin(); first != sends.end();) {
       const auto last = std::find_if(first + 1, sends.end(), [&](const Message& piece) {
-        return (piece.offset + piece.size - first->offset) * sizeof(double) > stage_bytes;
+        return (piece.offset + piece.size - first->offset) * sizeof(double) > stage_bytes_;
       });
       copy(down_, host_outbox_, outbox, first->offset, last[-1].offset + last[-1].size);
       down_.fence(fence_label_);
@@ -114,6 +112,7 @@ class StagedChannel final : public BufferChannel {
     return !arrivals.empty();
   }
 
+  std::size_t stage_bytes_;
   Pinned host_outbox_;
   Pinned host_inbox_;
   ExecutionSpace down_;

@@ -8,6 +8,7 @@
 #include "halobench/messages/detail/mail.hpp"
 #include "halobench/messages/fabric.hpp"
 #include "halobench/platform/spaces.hpp"
+#include "halobench/platform/tuning.hpp"
 
 namespace halobench::detail {
 
@@ -38,6 +39,7 @@ struct ChannelSetup {
   const ExecutionSpace& space;
   MPI_Comm comm;
   int max_message_bytes = default_max_message_bytes;
+  int stage_bytes = HaloTuning{}.stage_bytes;
 };
 
 std::unique_ptr<Channel> make_direct_channel(const ChannelSetup& setup, const Mail<>& mail);
