@@ -1,6 +1,7 @@
 add_library(halobench_kernels STATIC
   halobench/binning/binner.cpp
   halobench/binning/stable_sort.cpp
+  halobench/binning/team_sort.cpp
   halobench/deposit/mesh.cpp
   halobench/deposit/slice.cpp
   halobench/deposit/detail/fixed_point.cpp

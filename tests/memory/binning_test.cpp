@@ -7,6 +7,7 @@
 
 #include "halobench/binning/binner.hpp"
 #include "halobench/binning/stable_sort.hpp"
+#include "halobench/binning/team_sort.hpp"
 #include "halobench/input_error.hpp"
 
 namespace halobench::test {
@@ -77,6 +78,32 @@ TEST(Binning, SortsWholeWordsOnTheHost) {
     std::vector<int> order(count);
     sort.run(keys.data(), order.data(), nullptr, scratch.data());
     EXPECT_EQ(order, stable_order(count, [&](int item) { return keys[item]; }));
+  }
+}
+
+// Tiles hold 2304 items, and a pass takes five bits.
+TEST(Binning, TheTeamSortIsStable) {
+  const ExecutionSpace space;
+  std::mt19937 engine(6);
+  for (const int count : {0, 1, 2303, 2304, 2305, 12'345}) {
+    for (const int bits : {1, 5, 6, 15, 32}) {
+      std::vector<std::uint32_t> keys(count);
+      for (std::uint32_t& key : keys) key = engine() & 0xC0305833U & UINT32_MAX >> (32 - bits);
+      const auto unsorted = upload(space, "keys", keys);
+      const auto items = upload(space, "items", stable_order(count, [](int item) { return item; }));
+      const auto sorted = allocate<std::uint32_t>(space, "sorted keys", count);
+      const auto order = allocate<int>(space, "order", count);
+      const auto scratch =
+          allocate<std::byte>(space, "scratch", team_sort_scratch_bytes(count, bits));
+      team_sort_pairs(space, unsorted.data(), items.data(), sorted.data(), order.data(), count,
+                      bits, scratch.data());
+      EXPECT_EQ(download(order.data(), count),
+                stable_order(count, [&](int item) { return keys[item]; }))
+          << count << " items, " << bits << " bits";
+      std::ranges::sort(keys);
+      EXPECT_EQ(download(reinterpret_cast<const int*>(sorted.data()), count),
+                std::vector<int>(keys.begin(), keys.end()));
+    }
   }
 }
 

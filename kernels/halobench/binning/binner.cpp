@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "halobench/binning/counts_to_starts.hpp"
 #include "halobench/binning/stable_sort.hpp"
 #include "halobench/input_error.hpp"
 #include "halobench/platform/tool_region.hpp"
@@ -28,16 +29,6 @@ struct Tickets {
   }
   KOKKOS_FUNCTION void operator()(Place /*step*/, int item) const {
     order[start_of(item) + tickets[item]] = item;
-  }
-};
-
-struct CountsToStarts {
-  int* starts;
-
-  KOKKOS_FUNCTION void operator()(int bin, int& placed, bool is_final) const {
-    const int count = starts[bin];
-    if (is_final) starts[bin] = placed;
-    placed += count;
   }
 };
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 
+#include "halobench/binning/team_sort.hpp"
 #include "halobench/platform/vendor_sort.hpp"
 
 namespace halobench {
@@ -200,43 +201,47 @@ struct MakePair {
   }
 };
 
-/// A template, so that a CPU build never refers to the vendor's sort.
-template <class Sort>
+#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
+constexpr auto pair_sort_bytes = vendor_sort_scratch_bytes;
+constexpr auto sort_pairs = vendor_sort_pairs;
+#else
+constexpr auto pair_sort_bytes = team_sort_scratch_bytes;
+constexpr auto sort_pairs = team_sort_pairs;
+#endif
+
 class GpuSort {
  public:
-  GpuSort(const Sort& sort, Carver& scratch)
+  GpuSort(const StableSort& sort, Carver& scratch)
       : sort_(sort),
         keys_(scratch.take<std::uint32_t>(sort.count)),
         indices_(scratch.take<int>(sort.count)),
         sorted_keys_(scratch.take<std::uint32_t>(sort.count)),
-        vendors_(scratch.take<std::byte>(
-            static_cast<std::int64_t>(gpu_sort_scratch_bytes(sort.count, key_bits(sort))))) {}
+        scratch_(scratch.take<std::byte>(
+            static_cast<std::int64_t>(pair_sort_bytes(sort.count, key_bits(sort))))) {}
 
   void run(const std::uint32_t* keys, int* order, int* starts) const {
     sort_.step.for_each("halobench::sort::make_pairs", sort_.count,
                         MakePair{keys, sort_.last_key, keys_, indices_});
-    gpu_sort_pairs(sort_.step.space, keys_, indices_, sorted_keys_, order, sort_.count,
-                   key_bits(sort_), vendors_);
+    sort_pairs(sort_.step.space, keys_, indices_, sorted_keys_, order, sort_.count, key_bits(sort_),
+               scratch_);
     find_starts(sort_, sorted_keys_, starts);
   }
 
  private:
-  const Sort& sort_;
+  const StableSort& sort_;
   std::uint32_t* keys_;
   int* indices_;
   std::uint32_t* sorted_keys_;
-  std::byte* vendors_;
+  std::byte* scratch_;
 };
 
-template <class Sort, class Use>
-void with_method(const Sort& sort, Carver& scratch, Use use) {
-  if constexpr (on_gpu) {
-    if (sort.step.is_on_gpu()) {
-      use(GpuSort<Sort>(sort, scratch));
-      return;
-    }
+template <class Use>
+void with_method(const StableSort& sort, Carver& scratch, Use use) {
+  if (sort.step.is_on_gpu()) {
+    use(GpuSort(sort, scratch));
+  } else {
+    use(CpuSort(sort, scratch));
   }
-  use(CpuSort(sort, scratch));
 }
 
 }  // namespace

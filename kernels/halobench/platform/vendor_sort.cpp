@@ -26,16 +26,16 @@ void sort_pairs(void* scratch, std::size_t& bytes, const std::uint32_t* keys, co
 
 }  // namespace
 
-std::size_t gpu_sort_scratch_bytes(int count, int bits) {
+std::size_t vendor_sort_scratch_bytes(int count, int bits) {
   std::size_t bytes = 0;
   sort_pairs(nullptr, bytes, nullptr, nullptr, nullptr, nullptr, count, bits, nullptr);
   return bytes;
 }
 
-void gpu_sort_pairs(const ExecutionSpace& space, const std::uint32_t* keys, const int* values,
-                    std::uint32_t* sorted_keys, int* sorted_values, int count, int bits,
-                    void* scratch) {
-  std::size_t bytes = gpu_sort_scratch_bytes(count, bits);
+void vendor_sort_pairs(const ExecutionSpace& space, const std::uint32_t* keys, const int* values,
+                       std::uint32_t* sorted_keys, int* sorted_values, int count, int bits,
+                       void* scratch) {
+  std::size_t bytes = vendor_sort_scratch_bytes(count, bits);
   sort_pairs(scratch, bytes, keys, values, sorted_keys, sorted_values, count, bits,
              detail::stream_of(space));
 }
