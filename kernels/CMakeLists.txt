@@ -43,12 +43,15 @@ add_library(halobench_kernels STATIC
   halobench/platform/spaces.cpp
   halobench/platform/vendor.cpp
   halobench/platform/vendor_memory.cpp
+  halobench/platform/vendor_mpi.cpp
   halobench/stencil/compact_derivative.cpp
   halobench/stencil/detail/coefficients.cpp)
 set_source_files_properties(halobench/memory/heap.cpp PROPERTIES
   COMPILE_DEFINITIONS HALOBENCH_MANAGED_MEMORY=$<BOOL:${HALOBENCH_MANAGED_MEMORY}>)
 if(Kokkos_DEVICES MATCHES "CUDA|HIP")
   target_sources(halobench_kernels PRIVATE halobench/platform/vendor_sort.cpp)
+elseif(Kokkos_DEVICES MATCHES SYCL)
+  target_sources(halobench_kernels PRIVATE halobench/platform/vendor_sycl.cpp)
 else()
   target_sources(halobench_kernels PRIVATE halobench/halo/detail/launch_cpu.cpp)
   # Each row is vectorized already. GCC would also try across rows, with alias tests on every tile.

@@ -14,14 +14,6 @@
 namespace halobench::bench {
 namespace {
 
-std::string mpi_name() {
-  std::array<char, MPI_MAX_LIBRARY_VERSION_STRING> text{};
-  int length = 0;
-  MPI_Get_library_version(text.data(), &length);
-  const std::string all = text.data();
-  return all.substr(0, all.find_first_of(",\n"));
-}
-
 std::string utc_now() {
   const std::time_t now = std::time(nullptr);
   std::array<char, 32> text{};
@@ -82,13 +74,15 @@ Json describe_context(const Session& session) {
   const Ranks& world = session.world();
   const auto everywhere = Placement::deserialize(world.gather(own.serialize()));
   const auto on_node = Placement::deserialize(session.node().gather(own.serialize()));
-  const int gpus = count_gpus(everywhere);
+  const bool has_gpu = own.gpu && !own.gpu->is_cpu;
+  const int gpus = has_gpu ? count_gpus(everywhere) : 0;
 
   const KokkosInfo kokkos = Session::kokkos_info();
 
   Json warnings = Json::array();
   if (kokkos.is_debug_build) warnings.push_back("this is a debug build");
-  if (own.gpu && gpus < world.size()) warnings.push_back("ranks share a GPU");
+  if (own.gpu && !has_gpu) warnings.push_back("a CPU stands in for the GPU");
+  if (has_gpu && gpus < world.size()) warnings.push_back("ranks share a GPU");
   if (world.any(is_crowded(own, on_node))) warnings.push_back("ranks or threads share cores");
   if (kokkos.has_tool) warnings.push_back("a Kokkos tool is loaded");
 
@@ -97,11 +91,12 @@ Json describe_context(const Session& session) {
   return {{"date", utc_now()},
           {"kokkos", kokkos.version},
           {"backend", kokkos.backend},
-          {"mpi", mpi_name()},
+          {"mpi", mpi_library_name()},
           {"gpu_aware_mpi", to_string(session.fabric().awareness)},
           {"mpi_takes_device_pointers", takes_device_pointers(session.fabric().awareness)},
           {"managed_memory",
            {{"built", has_managed_memory()}, {"settings", managed_memory_settings()}}},
+          {"asynchronous_allocation", allocates_asynchronously()},
           {"device", own.gpu ? own.gpu->name : cpu_name()},
           {"gpus", gpus},
           {"threads", own.threads},

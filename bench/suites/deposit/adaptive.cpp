@@ -5,10 +5,9 @@
 namespace halobench::bench {
 
 std::unique_ptr<Depositor> make_adaptive(const DepositArrays& arrays) {
-  return with_physics(
-      arrays.problem, [&]<class Physics, int Order>() -> std::unique_ptr<Depositor> {
-        return std::make_unique<BoundDepositor<AdaptiveDeposit<Physics, Order>, Physics>>(arrays);
-      });
+  return with_physics<std::unique_ptr<Depositor>>(arrays.problem, [&]<class Physics, int Order>() {
+    return std::make_unique<BoundDepositor<AdaptiveDeposit<Physics, Order>, Physics>>(arrays);
+  });
 }
 
 }  // namespace halobench::bench

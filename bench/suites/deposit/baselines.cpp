@@ -5,23 +5,21 @@
 namespace halobench::bench {
 
 std::unique_ptr<Depositor> make_global(const DepositArrays& arrays) {
-  return with_physics(
-      arrays.problem, [&]<class Physics, int Order>() -> std::unique_ptr<Depositor> {
-        return std::make_unique<BoundDepositor<GlobalDeposit<Physics, Order>, Physics>>(arrays);
-      });
+  return with_physics<std::unique_ptr<Depositor>>(arrays.problem, [&]<class Physics, int Order>() {
+    return std::make_unique<BoundDepositor<GlobalDeposit<Physics, Order>, Physics>>(arrays);
+  });
 }
 
 std::unique_ptr<Depositor> make_shared_tiles(const DepositArrays& arrays) {
-  return with_physics(arrays.problem,
-                      [&]<class Physics, int Order>() -> std::unique_ptr<Depositor> {
-                        using Method = SharedDeposit<Physics, Order>;
-                        return std::make_unique<BoundDepositor<Method, Physics>>(
-                            arrays, arrays.problem.tile_size.value_or(Method::published_tile_size));
-                      });
+  return with_physics<std::unique_ptr<Depositor>>(arrays.problem, [&]<class Physics, int Order>() {
+    using Method = SharedDeposit<Physics, Order>;
+    return std::make_unique<BoundDepositor<Method, Physics>>(
+        arrays, arrays.problem.tile_size.value_or(Method::published_tile_size));
+  });
 }
 
 int largest_tile_size(const DepositProblem& problem) {
-  return with_physics(problem, [&]<class Physics, int Order>() {
+  return with_physics<int>(problem, [&]<class Physics, int Order>() {
     return SharedDeposit<Physics, Order>::largest_tile_size();
   });
 }

@@ -33,10 +33,11 @@ std::unique_ptr<Depositor> make_reproducible(const DepositArrays& arrays);
 int largest_tile_size(const DepositProblem& problem);
 
 /// Returns `use.template operator()<Physics, Order>()`, for the problem's kernel and shape.
-template <int Order = 0, class Use>
-auto with_physics(const DepositProblem& problem, Use use) {
+/// The result is named, as icpx 2025 crashes when it has to deduce it.
+template <class Result, int Order = 0, class Use>
+Result with_physics(const DepositProblem& problem, Use use) {
   if constexpr (Order < max_shape_order) {
-    if (problem.shape_order != Order) return with_physics<Order + 1>(problem, use);
+    if (problem.shape_order != Order) return with_physics<Result, Order + 1>(problem, use);
   }
   if (problem.kernel == DepositKernel::current)
     return use.template operator()<PlasmaCurrent, Order>();

@@ -20,6 +20,7 @@ class AdaptiveDeposit {
   DepositCounts run(const ExecutionSpace& space, const ParticlesOf<Physics>& particles,
                     const Planes<Physics>& planes) {
     const ToolRegion region("halobench::deposit::adaptive");
+    detail::require_atomic_adds(planes);
     const auto sources = calls_.begin(space, particles);
     tiled_.sum(space, sources, Sink{sources.physics, planes, sources.locator.inverse_cell_size});
     return calls_.end(space, sources);

@@ -17,6 +17,7 @@ class GlobalDeposit {
   DepositCounts run(const ExecutionSpace& space, const ParticlesOf<Physics>& particles,
                     const Planes<Physics>& planes) {
     const ToolRegion region("halobench::deposit::global");
+    detail::require_atomic_adds(planes);
     const auto sources = calls_.begin(space, particles);
     Kokkos::parallel_for("halobench::deposit::global::add", Range(space, 0, particles.count),
                          detail::AtomicStencils<Physics, Order>{sources, planes});

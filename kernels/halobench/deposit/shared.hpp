@@ -41,6 +41,7 @@ class SharedDeposit {
   DepositCounts run(const ExecutionSpace& space, const ParticlesOf<Physics>& particles,
                     const Planes<Physics>& planes) {
     const ToolRegion region("halobench::deposit::shared");
+    detail::require_atomic_adds(planes);
     const auto sources = calls_.begin(space, particles);
     bins_.build(space, tiles_, particles.without_attributes(), sources.tally);
     if constexpr (How == Schedule::gpu) {

@@ -1,10 +1,12 @@
 #include "halobench/grid/field.hpp"
 
+#include <algorithm>
 #include <string>
 #include <utility>
 
 #include "halobench/input_error.hpp"
 #include "halobench/messages/detail/window.hpp"
+#include "halobench/platform/vendor_memory.hpp"
 
 namespace halobench {
 namespace {
@@ -49,7 +51,9 @@ Field::Field(const ExecutionSpace& space, const FieldShape& shape)
       origin_(values_.data()) {}
 
 Field::Field(const FieldShape& shape, std::span<const BorrowedBox> boxes)
-    : shape_(borrowed_shape(shape, boxes)), origin_(boxes.empty() ? nullptr : boxes.front().data) {}
+    : shape_(borrowed_shape(shape, boxes)),
+      origin_(boxes.empty() ? nullptr : boxes.front().data),
+      is_fine_grained_(std::ranges::any_of(boxes, loses_atomic_adds, &BorrowedBox::data)) {}
 
 Field::Field(FieldShape shape, std::shared_ptr<const detail::Window> window)
     : shape_(std::move(shape)),

@@ -63,6 +63,8 @@ class Field {
   [[nodiscard]] double* origin() const { return origin_; }
   /// `box` must be local.
   [[nodiscard]] BoxView view(int box) const { return {origin_, shape_.storage(box)}; }
+  /// Whether a borrowed box lies where the device drops atomic adds.
+  [[nodiscard]] bool is_fine_grained() const { return is_fine_grained_; }
   /// Null unless the field is shared.
   [[nodiscard]] const detail::Window* window() const { return window_.get(); }
 
@@ -75,6 +77,7 @@ class Field {
   std::shared_ptr<const detail::Window> window_;
   DeviceArray<double> values_;
   double* origin_ = nullptr;
+  bool is_fine_grained_ = false;
 };
 
 /// A field of zeros that the other ranks of a CPU node can reach, so that fills and `sum_gather`

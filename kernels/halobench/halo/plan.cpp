@@ -13,12 +13,15 @@
 #include "halobench/platform/duplicate_comm.hpp"
 #include "halobench/platform/ieee_arithmetic.hpp"
 #include "halobench/platform/tool_region.hpp"
+#include "halobench/platform/vendor_memory.hpp"
 
 namespace halobench {
 struct HaloPlan::State {
   State(const ExecutionSpace& space, FieldShape planned, MPI_Comm original,
         const HaloOptions& options)
-      : shape(std::move(planned)), comm(original) {
+      : shape(std::move(planned)),
+        comm(original),
+        adds_atomically(options.method == HaloMethod::sum_atomic) {
     const FieldShape reached = is_in_place(options) ? shape : shape.own_part();
     detail::Routes routes = detail::find_routes_together(reached, options, comm.get());
     courier = std::make_unique<detail::Courier>(
@@ -42,6 +45,7 @@ struct HaloPlan::State {
 
   FieldShape shape;
   DuplicateComm comm;
+  bool adds_atomically;
   std::unique_ptr<detail::Courier> courier;
   std::unique_ptr<detail::Handshake> handshake;
   std::unique_ptr<detail::Launches> launches;
@@ -66,6 +70,7 @@ void HaloPlan::start(const ExecutionSpace& space, const Field& field,
   if (field.shape() != state.shape) {
     throw InputError("field: the plan was built for another shape; build one for this field's");
   }
+  if (state.adds_atomically && field.is_fine_grained()) refuse_fine_grained_memory("field");
   if (state.field_in_flight) throw std::logic_error("halobench: start() again before finish()");
   double* const values = field.origin();
   state.field_in_flight = values;

@@ -1,7 +1,5 @@
 #include "halobench/platform/vendor.hpp"
 
-#include <mpi.h>
-
 #include <Kokkos_Core.hpp>
 #include <array>
 #include <cstdlib>
@@ -9,17 +7,30 @@
 #include "halobench/platform/detail/gpu_api.hpp"
 #include "halobench/platform/spaces.hpp"
 
-#if defined(OPEN_MPI) && OMPI_MAJOR_VERSION >= 5
-#include <mpi-ext.h>
-#endif
-
 namespace halobench {
 
 bool is_gpu_build() {
   return on_gpu;
 }
 
+bool allocates_asynchronously() {
+#if defined(KOKKOS_ENABLE_IMPL_CUDA_MALLOC_ASYNC) || defined(KOKKOS_ENABLE_IMPL_HIP_MALLOC_ASYNC)
+  return true;
+#else
+  return false;
+#endif
+}
+
 #ifdef HALOBENCH_GPU
+
+GpuDriver gpu_driver() {
+  return on_cuda ? GpuDriver::cuda : GpuDriver::hip;
+}
+
+void use_gpu(int ordinal) {
+  detail::require_success(HALOBENCH_GPU(SetDevice)(ordinal));
+  detail::require_success(HALOBENCH_GPU(Free)(nullptr));  // which makes its context
+}
 
 GpuCount count_visible_gpus() {
   int count = 0;
@@ -29,7 +40,7 @@ GpuCount count_visible_gpus() {
 
 std::optional<Gpu> current_gpu() {
   const auto& properties = detail::device_properties();
-  const int ordinal = Kokkos::device_id();
+  const int ordinal = detail::device_ordinal();
   std::array<char, 64> bus_id{};
   detail::require_success(HALOBENCH_GPU(DeviceGetPCIBusId)(bus_id.data(), bus_id.size(), ordinal));
   std::size_t free = 0;
@@ -53,7 +64,13 @@ std::map<std::string, std::string> managed_memory_settings() {
   return settings;
 }
 
-#else
+#elif !defined(KOKKOS_ENABLE_SYCL)
+
+GpuDriver gpu_driver() {
+  return GpuDriver::other;
+}
+
+void use_gpu(int /*ordinal*/) {}
 
 GpuCount count_visible_gpus() {
   return {0, "this is a CPU build"};
@@ -68,35 +85,5 @@ std::map<std::string, std::string> managed_memory_settings() {
 }
 
 #endif
-
-MpiEvidence ask_mpi_about_gpus() {
-  const auto setting = [](const char* name) {
-    const char* const value = std::getenv(name);
-    return value == nullptr ? "" : value;
-  };
-  MpiEvidence evidence{.cray_setting = setting("MPICH_GPU_SUPPORT_ENABLED"),
-                       .user_setting = setting("HALOBENCH_GPU_AWARE_MPI")};
-#if defined(CRAY_MPICH_VERSION)
-  evidence.library = MpiEvidence::Library::cray_mpich;
-#elif defined(OPEN_MPI)
-  evidence.library = MpiEvidence::Library::open_mpi;
-  evidence.major_version = OMPI_MAJOR_VERSION;
-#if defined(KOKKOS_ENABLE_HIP) && defined(MPIX_ROCM_AWARE_SUPPORT)
-  evidence.answer = MPIX_Query_rocm_support() == 1;
-#elif !defined(KOKKOS_ENABLE_HIP) && defined(MPIX_CUDA_AWARE_SUPPORT)
-  evidence.answer = MPIX_Query_cuda_support() == 1;
-#endif
-#elif defined(MPIX_GPU_SUPPORT_HIP)
-  evidence.library = MpiEvidence::Library::mpich;
-#ifdef KOKKOS_ENABLE_HIP
-  constexpr int vendor = MPIX_GPU_SUPPORT_HIP;
-#else
-  constexpr int vendor = MPIX_GPU_SUPPORT_CUDA;
-#endif
-  int supported = 0;
-  if (MPIX_GPU_query_support(vendor, &supported) == MPI_SUCCESS) evidence.answer = supported != 0;
-#endif
-  return evidence;
-}
 
 }  // namespace halobench

@@ -1,5 +1,8 @@
 #include "halobench/platform/vendor_memory.hpp"
 
+#include <string_view>
+
+#include "halobench/input_error.hpp"
 #include "halobench/platform/detail/gpu_api.hpp"
 
 namespace halobench {
@@ -16,9 +19,9 @@ bool takes_hints() {
 auto location_of(Side side) {
 #if defined(CUDART_VERSION) && CUDART_VERSION >= 13000
   return side == Side::host ? cudaMemLocation{cudaMemLocationTypeHost, 0}
-                            : cudaMemLocation{cudaMemLocationTypeDevice, Kokkos::device_id()};
+                            : cudaMemLocation{cudaMemLocationTypeDevice, detail::device_ordinal()};
 #else
-  return side == Side::host ? HALOBENCH_GPU(CpuDeviceId) : Kokkos::device_id();
+  return side == Side::host ? HALOBENCH_GPU(CpuDeviceId) : detail::device_ordinal();
 #endif
 }
 
@@ -46,9 +49,50 @@ void prefetch_managed(const ExecutionSpace& space, const void* managed, std::int
 
 void advise_host_residence(const void* /*managed*/, std::int64_t /*bytes*/) {}
 
-void prefetch_managed(const ExecutionSpace& /*space*/, const void* /*managed*/,
-                      std::int64_t /*bytes*/, Side /*to*/) {}
+void prefetch_managed([[maybe_unused]] const ExecutionSpace& space,
+                      [[maybe_unused]] const void* managed, [[maybe_unused]] std::int64_t bytes,
+                      [[maybe_unused]] Side to) {
+#ifdef KOKKOS_ENABLE_SYCL
+  if (to == Side::device) space.sycl_queue().prefetch(managed, bytes);
+#endif
+}
 
 #endif
+
+#ifdef KOKKOS_ENABLE_HIP
+
+bool loses_atomic_adds(const void* array) {
+  const std::string_view target = detail::device_properties().gcnArchName;
+  if (!target.starts_with("gfx90a")) return false;
+  hipPointerAttribute_t found{};
+  const bool is_known = hipPointerGetAttributes(&found, array) == hipSuccess;
+  if (is_known && found.isManaged == 0) {
+    if (found.type == hipMemoryTypeDevice)
+      return (found.allocationFlags & hipDeviceMallocFinegrained) != 0;
+    if (found.type == hipMemoryTypeHost && (found.allocationFlags & hipHostMallocNonCoherent) != 0)
+      return false;
+  }
+  // Any other memory is fine-grained until it is advised otherwise.
+  std::uint32_t coherency = hipMemRangeCoherencyModeFineGrain;
+  const bool has_answer =
+      hipMemRangeGetAttribute(&coherency, sizeof(coherency), hipMemRangeAttributeCoherencyMode,
+                              array, sizeof(double)) == hipSuccess;
+  if (!is_known || !has_answer) static_cast<void>(hipGetLastError());  // or Kokkos would find it
+  return coherency != hipMemRangeCoherencyModeCoarseGrain;
+}
+
+#else
+
+bool loses_atomic_adds(const void* /*array*/) {
+  return false;
+}
+
+#endif
+
+void refuse_fine_grained_memory(const char* argument) {
+  throw InputError(std::string(argument) +
+                   ": this GPU silently drops atomic adds to fine-grained memory; allocate with "
+                   "hipMalloc or a Kokkos::View, or advise hipMemAdviseSetCoarseGrain");
+}
 
 }  // namespace halobench

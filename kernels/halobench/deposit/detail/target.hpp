@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "halobench/deposit/physics.hpp"
+#include "halobench/platform/vendor_memory.hpp"
 #include "halobench/platform/vendor_scratch.hpp"
 
 namespace halobench::detail {
@@ -18,6 +19,14 @@ KOKKOS_FORCEINLINE_FUNCTION void add_to(T& sum, T value) {
     scratch_atomic_add(&sum, value);
   } else {
     sum += value;
+  }
+}
+
+/// Throws InputError if the device would drop atomic adds to an output.
+template <class Physics>
+void require_atomic_adds(const Planes<Physics>& planes) {
+  for (int o = 0; o < Physics::output_count; ++o) {
+    if (loses_atomic_adds(planes.outputs[o])) refuse_fine_grained_memory("planes");
   }
 }
 

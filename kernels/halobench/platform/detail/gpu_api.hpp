@@ -23,6 +23,11 @@ inline HALOBENCH_GPU(Stream_t) stream_of(const Kokkos::DefaultExecutionSpace& sp
   return space.HALOBENCH_GPU(_stream)();
 }
 
+/// Kokkos::device_id() is not this: it counts within KOKKOS_VISIBLE_DEVICES.
+inline int device_ordinal() {
+  return Kokkos::DefaultExecutionSpace().HALOBENCH_GPU(_device)();
+}
+
 inline const auto& device_properties() {
   return Kokkos::DefaultExecutionSpace().HALOBENCH_GPU(_device_prop)();
 }
