@@ -83,6 +83,7 @@ add_library(halobench_harness OBJECT
   run/context.cpp
   run/dry_run.cpp
   run/gauges.cpp
+  run/gpu_choice.cpp
   run/job_plan.cpp
   run/memory.cpp
   run/output_file.cpp
@@ -120,6 +121,7 @@ add_library(halobench_profile_core STATIC
   profile/trace.cpp
   report/markdown.cpp
   report/units.cpp
+  run/launch_environment.cpp
   run/ranks.cpp)
 target_include_directories(halobench_profile_core PUBLIC . ${PROJECT_SOURCE_DIR}/kernels)
 target_link_libraries(halobench_profile_core

@@ -27,6 +27,29 @@ void add_repeatable(CLI::App& app, const char* name, Words& values, const char* 
   app.add_option_function<Words>(name, store, help)->type_name(type)->allow_extra_args(false);
 }
 
+/// They are checked here, as Kokkos would abort on each rank.
+void add_kokkos_options(CLI::App& app, KokkosOptions& given) {
+  const char* const group = "Kokkos's options";
+  const auto add = [&](const std::string& name, const char* type, const char* help) {
+    const auto store = [&given, name](const std::string& value) { given[name] = value; };
+    return app.add_option_function<std::string>(name, store, help)->type_name(type)->group(group);
+  };
+  const auto add_flag = [&](const std::string& name, const char* help) {
+    app.add_flag_callback(name, [&given, name] { given[name] = "1"; }, help)->group(group);
+  };
+  add("--kokkos-num-threads", "N", "Host threads of each rank")
+      ->check(CLI::Range(1, 1 << 16).description(""));
+  add("--kokkos-device-id", "N", "The GPU of every rank")
+      ->check(CLI::Range(0, 1 << 16).description(""));
+  add("--kokkos-map-device-id-by", "RULE", "How ranks get a GPU otherwise")
+      ->check(CLI::IsMember({"mpi_rank", "random"}));
+  add("--kokkos-tools-libs", "FILE", "A Kokkos tool to load");
+  add("--kokkos-tools-args", "TEXT", "Its arguments");
+  add_flag("--kokkos-print-configuration", "Print how Kokkos was built");
+  add_flag("--kokkos-tune-internals", "Let a tool tune Kokkos's launches");
+  add_flag("--kokkos-disable-warnings", "They are off already");
+}
+
 void add_work_options(CLI::App& app, CommandLine& parsed) {
   RunOptions& run = parsed.run;
   app.add_option("--config", run.config, "A config file, or the name of a shipped one (quick.json)")
@@ -39,6 +62,7 @@ void add_work_options(CLI::App& app, CommandLine& parsed) {
                  "Override a parameter in every case that has it");
   app.add_flag("--dry-run", parsed.is_dry,
                "Print each case's boxes, memory and messages; run nothing");
+  add_kokkos_options(app, run.kokkos);
 }
 
 void add_run_options(CLI::App& app, CommandLine& parsed) {

@@ -18,6 +18,8 @@
 #include "report/report.hpp"
 #include "report/result_file.hpp"
 #include "run/dry_run.hpp"
+#include "run/gpu_choice.hpp"
+#include "run/launch_environment.hpp"
 #include "run/ranks.hpp"
 #include "run/run.hpp"
 
@@ -71,8 +73,7 @@ Outcome execute_alone(const CommandLine& command) {
 class Program {
  public:
   int main(int argc, const char* const* argv) {
-    // Several copies must agree on who prints. A lone one needs MPI only for a real run.
-    if (MpiJob::launched_copies() > 1) job_.emplace();
+    leave_srun_shell_step();
     try {
       const Outcome outcome = execute(parse_command_line(argc, argv));
       if (world().is_root() && !(std::cout << outcome.text << std::flush)) {
@@ -80,16 +81,23 @@ class Program {
       }
       return outcome.has_failed ? exit_failed : 0;
     } catch (const InputError& error) {
+      join_other_copies();
       if (world().is_root()) std::fprintf(stderr, "halobench: %s\n", error.what());
       return exit_bad_input;
     }
   }
 
  private:
+  /// Several copies must agree on who prints. A lone one needs MPI only for a real run.
+  void join_other_copies() {
+    if (!job_ && launched_copies() > 1) job_.emplace();
+  }
+
   Outcome execute(const CommandLine& command) {
-    if (command.action == CommandLine::Action::run) {
-      return command.is_dry ? describe_run(command.run) : run_here(command.run);
-    }
+    const bool is_run = command.action == CommandLine::Action::run;
+    if (is_run && !command.is_dry) return run_here(command.run);
+    join_other_copies();
+    if (is_run) return describe_run(command.run);
     if (command.action == CommandLine::Action::sweep && job_) {
       throw InputError("sweep: it launches its own steps; start it without srun or mpirun");
     }
@@ -99,7 +107,8 @@ class Program {
   }
 
   Outcome run_here(const RunOptions& options) {
-    const Json result = run_cases(options, job_ ? *job_ : job_.emplace());
+    const GpuChoice gpu = take_gpu(options.kokkos);
+    const Json result = run_cases(options, job_.emplace(), gpu);
     return {world().is_root() ? render_results({&result, 1}) : "", has_failures(result)};
   }
 

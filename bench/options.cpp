@@ -1,5 +1,7 @@
 #include "options.hpp"
 
+#include <fmt/format.h>
+
 #include <cstdlib>
 
 namespace halobench::bench {
@@ -10,6 +12,7 @@ Words RunOptions::arguments() const {
   for (const std::string& pattern : only) append_option(words, "--only", pattern);
   for (const std::string& pattern : skip) append_option(words, "--skip", pattern);
   for (const std::string& change : set) append_option(words, "--set", change);
+  for (const auto& [name, value] : kokkos) words.push_back(fmt::format("{}={}", name, value));
   if (check) words.emplace_back("--check");
   if (once) words.emplace_back("--once");
   if (is_profiled()) words.emplace_back("--profile");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -7,6 +8,9 @@
 #include "shell_words.hpp"
 
 namespace halobench::bench {
+
+/// Kokkos's own options, such as --kokkos-device-id, with their values. A flag's is "1".
+using KokkosOptions = std::map<std::string, std::string>;
 
 struct RunOptions {
   std::string config = "quick.json";
@@ -21,6 +25,7 @@ struct RunOptions {
   Words only;
   Words skip;
   Words set;
+  KokkosOptions kokkos;
   std::string program = "./halobench";
 
   [[nodiscard]] bool is_timed() const { return !check && !once; }

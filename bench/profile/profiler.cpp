@@ -58,6 +58,7 @@ void Profiler::close(Thread& thread, double now) {
 }
 
 void Profiler::allocate(const std::string& space, const void* address, std::uint64_t bytes) {
+  if (bytes == 0) return;  // under CUDA, each launch of teams reports one
   const std::scoped_lock lock(mutex_);
   std::string region = "(no region)";
   for (const Frame& frame : own_thread().frames) {

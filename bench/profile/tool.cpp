@@ -11,6 +11,7 @@
 #include "profile/tables.hpp"
 #include "profile/trace.hpp"
 #include "report/markdown.hpp"
+#include "run/launch_environment.hpp"
 
 namespace {
 
@@ -39,10 +40,13 @@ struct Tool {
 
   void report() {
     profiler->finish();
+    // Ranks report together only if MPI runs for the whole life of Kokkos.
     std::string suffix;
-    if (ranks.size() > 1 && !is_mpi_running()) {  // the program finalized MPI first
+    if (ranks.size() > 1 && !is_mpi_running()) {
       suffix = '.' + std::to_string(ranks.rank());
       ranks = Ranks();
+    } else if (ranks.size() == 1 && (launched_copies() > 1 || launched_rank() > 0)) {
+      suffix = '.' + std::to_string(launched_rank());
     }
     const Json profile = merge_profiles(*profiler, ranks);
     if (ranks.is_root())

@@ -68,6 +68,12 @@ void add_run_notes(const Json& result, bool is_check_only, Notes& notes) {
   }
   if (!has_started(context)) return;
   notes.add(describe_machine(context));
+  if (context.value("asynchronous_allocation", false)) {
+    notes.add(
+        "**Kokkos allocates asynchronously:** that can give false out-of-memory errors and break "
+        "MPI's copies between GPUs. Build it with `Kokkos_ENABLE_IMPL_CUDA_MALLOC_ASYNC` and "
+        "`Kokkos_ENABLE_IMPL_HIP_MALLOC_ASYNC` off.");
+  }
   for (const Json& change : context.at("overrides")) notes.add("Set: " + code_span(change) + '.');
   for (const Json& warning : is_check_only ? Json::array() : context.at("warnings")) {
     notes.add("**Do not trust these times:** " + escape(warning.get<std::string>()) + '.');

@@ -46,8 +46,8 @@ Json telling_environment() {
   for (const char* name :
        {"GLIBC_TUNABLES", "HSA_XNACK", "KOKKOS_VISIBLE_DEVICES", "MPICH_GPU_IPC_ENABLED",
         "MPICH_GPU_IPC_THRESHOLD", "MPICH_GPU_MANAGED_MEMORY_SUPPORT_ENABLED",
-        "MPICH_GPU_SUPPORT_ENABLED", "MPICH_OFI_NIC_POLICY", "OMP_PLACES", "OMP_PROC_BIND",
-        "OMP_WAIT_POLICY", "UCX_TLS"}) {
+        "MPICH_GPU_SUPPORT_ENABLED", "MPICH_OFI_NIC_POLICY", "MPIR_CVAR_ENABLE_GPU", "OMP_PLACES",
+        "OMP_PROC_BIND", "OMP_WAIT_POLICY", "UCX_TLS", "ZE_FLAT_DEVICE_HIERARCHY"}) {
     if (const char* value = std::getenv(name)) variables[name] = value;
   }
   return variables;

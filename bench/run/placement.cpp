@@ -61,21 +61,22 @@ int count_gpus(const std::vector<Placement>& ranks) {
   return static_cast<int>(gpus.size());
 }
 
-void require_gpu_on_every_rank(const Ranks& world, const Placement& own, const GpuCount& seen) {
-  const auto without = world.sum(std::uint64_t{seen.count == 0 ? 1U : 0U});
+void require_gpu_on_every_rank(const Ranks& world, const Placement& own, const std::string& error) {
+  const auto without = world.sum(std::uint64_t{error.empty() ? 0U : 1U});
   world.agree_on([&] {
-    if (seen.count > 0) return;
-    throw InputError(
-        fmt::format("rank {} on {} sees no GPU ({}{}{}); {} of {} ranks have none. Launch on GPU "
-                    "nodes with a GPU for each rank, as with srun --gpus-per-task=1",
-                    world.rank(), own.host, seen.error, own.visible_gpus.empty() ? "" : "; ",
-                    own.visible_gpus, without, world.size()));
+    if (error.empty()) return;
+    throw InputError(fmt::format(
+        "rank {} on {} sees no GPU ({}{}{}); {} of {} ranks have none. Launch on GPU "
+        "nodes with a GPU for each rank, as with srun --gpus-per-task=1 --gpu-bind=none",
+        world.rank(), own.host, error, own.visible_gpus.empty() ? "" : "; ", own.visible_gpus,
+        without, world.size()));
   });
 }
 
 std::string visible_gpus() {
   std::string text;
-  for (const char* name : {"CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES"}) {
+  for (const char* name : {"CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES",
+                           "ZE_AFFINITY_MASK"}) {
     const char* const value = std::getenv(name);
     if (value != nullptr) text += fmt::format("{}{}={}", text.empty() ? "" : " ", name, value);
   }

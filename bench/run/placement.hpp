@@ -32,8 +32,8 @@ bool is_crowded(const Placement& rank, const std::vector<Placement>& node);
 
 int count_gpus(const std::vector<Placement>& ranks);
 
-/// Throws InputError, on all ranks, if one of them sees no GPU. Collective.
-void require_gpu_on_every_rank(const Ranks& world, const Placement& own, const GpuCount& seen);
+/// Throws InputError, on all ranks, if one of them has an `error` in place of a GPU. Collective.
+void require_gpu_on_every_rank(const Ranks& world, const Placement& own, const std::string& error);
 
 std::string visible_gpus();
 std::string host_name();

@@ -1,6 +1,5 @@
 #include "run/ranks.hpp"
 
-#include <cstdlib>
 #include <numeric>
 
 #include "halobench/input_error.hpp"
@@ -107,17 +106,6 @@ MpiJob::~MpiJob() {
   MPI_Comm node = node_.comm();
   MPI_Comm_free(&node);
   MPI_Finalize();
-}
-
-int MpiJob::launched_copies() {
-  for (const char* variable : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
-    // In the shell of srun --pty, only the first task runs what is typed.
-    if (variable == std::string("SLURM_STEP_NUM_TASKS") && std::getenv("SLURM_PTY_PORT") != nullptr)
-      break;
-    if (const char* size = std::getenv(variable))
-      return static_cast<int>(std::strtol(size, nullptr, 10));
-  }
-  return 1;
 }
 
 }  // namespace halobench::bench

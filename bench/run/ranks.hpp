@@ -53,9 +53,6 @@ class MpiJob {
   MpiJob(const MpiJob&) = delete;
   MpiJob& operator=(const MpiJob&) = delete;
 
-  /// How many copies of this program a launcher says it started. Needs no MPI.
-  static int launched_copies();
-
   [[nodiscard]] const Ranks& world() const { return world_; }
   /// The ranks that share this one's memory.
   [[nodiscard]] const Ranks& node() const { return node_; }

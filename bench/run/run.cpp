@@ -7,6 +7,7 @@
 
 #include "run/context.hpp"
 #include "run/job_plan.hpp"
+#include "run/launch_environment.hpp"
 #include "run/machine_kernels.hpp"
 #include "run/memory.hpp"
 #include "run/progress.hpp"
@@ -72,18 +73,18 @@ void run_case(const Case& one, Workload& workload, const Session& session, Recor
 
 }  // namespace
 
-Json run_cases(const RunOptions& options, const MpiJob& job) {
+Json run_cases(const RunOptions& options, const MpiJob& job, const GpuChoice& gpu) {
   const Ranks& world = job.world();
-  if (world.size() == 1 && MpiJob::launched_copies() > 1) {
+  if (world.size() == 1 && launched_copies() > 1) {
     throw InputError(
         fmt::format("the launcher started {} copies, but MPI sees each alone; use this MPI's own "
                     "mpirun, or choose srun's --mpi",
-                    MpiJob::launched_copies()));
+                    launched_copies()));
   }
   JobPlan plan(options, world, {world.size()});
   std::vector<Case> cases = plan.cases_for(world.size());
 
-  const Session session(job);
+  const Session session(job, gpu, options.kokkos);
   Json result = plan.start_result(world.size());
   result["context"].update(describe_context(session));
   if (options.resume && options.out) resume(*options.out, plan, world, result, cases);

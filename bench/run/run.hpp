@@ -2,13 +2,14 @@
 
 #include "json.hpp"
 #include "options.hpp"
+#include "run/gpu_choice.hpp"
 #include "run/ranks.hpp"
 
 namespace halobench::bench {
 
 /// Checks and times the cases meant for this rank count, saving after each, and returns the result.
 /// Collective. Throws InputError, on all ranks, before anything is run or written.
-Json run_cases(const RunOptions& options, const MpiJob& job);
+Json run_cases(const RunOptions& options, const MpiJob& job, const GpuChoice& gpu);
 
 bool has_failures(const Json& result);
 

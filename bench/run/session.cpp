@@ -33,20 +33,30 @@ std::set<int> usable_cores() {
   return cores;
 }
 
+void initialize_kokkos(const KokkosOptions& options) {
+  Words words{"halobench"};
+  for (const auto& [name, value] : options) words.emplace_back(name).append("=").append(value);
+  std::vector<char*> arguments;
+  for (std::string& word : words) arguments.push_back(word.data());
+  int count = static_cast<int>(arguments.size());
+  arguments.push_back(nullptr);
+  Kokkos::initialize(count, arguments.data());
+}
+
 }  // namespace
 
-Session::Session(const MpiJob& job)
+Session::Session(const MpiJob& job, const GpuChoice& gpu, KokkosOptions options)
     : job_(job), fabric_(Fabric::of(job.world().comm())), placement_{host_name(), usable_cores()} {
   placement_.visible_gpus = visible_gpus();
   // Kokkos would abort that rank alone, and a launcher may leave the others waiting.
-  if (is_gpu_build()) require_gpu_on_every_rank(world(), placement_, count_visible_gpus());
+  require_gpu_on_every_rank(world(), placement_, gpu.error);
   const auto on_node = Placement::deserialize(node().gather(placement_.serialize()));
-  Kokkos::InitializationSettings settings;
-  settings.set_disable_warnings(true);  // crowding is flagged once, with the results
+  options["--kokkos-disable-warnings"] = "1";  // crowding is flagged once, with the results
+  if (is_gpu_build()) options["--kokkos-device-id"] = std::to_string(gpu.device_id);
   if (std::getenv("OMP_NUM_THREADS") == nullptr && std::getenv("KOKKOS_NUM_THREADS") == nullptr) {
-    settings.set_num_threads(fair_thread_count(placement_, on_node));
+    options.emplace("--kokkos-num-threads", std::to_string(fair_thread_count(placement_, on_node)));
   }
-  Kokkos::initialize(settings);
+  initialize_kokkos(options);
   placement_.gpu = current_gpu();
   placement_.threads = placement_.gpu ? 1 : Kokkos::DefaultExecutionSpace().concurrency();
 }

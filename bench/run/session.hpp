@@ -4,6 +4,7 @@
 #include <string>
 
 #include "halobench/messages/fabric.hpp"
+#include "run/gpu_choice.hpp"
 #include "run/placement.hpp"
 #include "run/ranks.hpp"
 
@@ -20,7 +21,7 @@ struct KokkosInfo {
 /// Throws InputError if a rank of a GPU build has no GPU.
 class Session {
  public:
-  explicit Session(const MpiJob& job);
+  Session(const MpiJob& job, const GpuChoice& gpu, KokkosOptions options);
   ~Session();
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;

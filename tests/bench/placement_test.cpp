@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "halobench/input_error.hpp"
+#include "run/gpu_choice.hpp"
 
 namespace halobench::bench {
 namespace {
@@ -34,13 +35,33 @@ TEST(Placement, GpusAreCountedByHostAndBus) {
   EXPECT_EQ(count_gpus({{"a", {0}}}), 0);
 }
 
+TEST(GpuChoice, FollowsTheLocalRankThroughKokkossList) {
+  for (int rank = 0; rank < 8; ++rank) {
+    EXPECT_EQ(choose_gpu({.local_rank = rank}, {4, ""}).ordinal, rank % 4);
+    const GpuChoice reversed = choose_gpu({.listed = "3,2,1,0", .local_rank = rank}, {4, ""});
+    EXPECT_EQ(std::tuple(reversed.device_id, reversed.ordinal, reversed.error),
+              std::tuple(rank % 4, 3 - rank % 4, ""));
+  }
+  EXPECT_EQ(choose_gpu({"3, 1", "1", 0}, {4, ""}).ordinal, 1);
+}
+
+TEST(GpuChoice, NamesWhatAsksForAGpuThatIsNotThere) {
+  EXPECT_EQ(choose_gpu({}, {0, "no driver"}).error, "no driver");
+  for (const char* listed : {"3,2,1,0", "", "-1", "0,first"}) {
+    EXPECT_TRUE(choose_gpu({listed}, {1, ""}).error.starts_with("KOKKOS_VISIBLE_DEVICES"))
+        << listed;
+  }
+  for (const char* id : {"2", "-1", "one", "0,1"})
+    EXPECT_TRUE(choose_gpu({"3,1", id}, {4, ""}).error.starts_with("Kokkos's device id")) << id;
+}
+
 TEST(Placement, OneRankWithoutAGpuStopsAll) {
   const Ranks world(MPI_COMM_WORLD);
   const Placement own{"node" + std::to_string(world.rank()), {0}, 1, {}, "CUDA_VISIBLE_DEVICES="};
-  EXPECT_NO_THROW(require_gpu_on_every_rank(world, own, {1, ""}));
+  EXPECT_NO_THROW(require_gpu_on_every_rank(world, own, ""));
   const std::string last = std::to_string(world.size() - 1);
   try {
-    require_gpu_on_every_rank(world, own, {world.size() - 1 - world.rank(), "no device"});
+    require_gpu_on_every_rank(world, own, world.rank() == world.size() - 1 ? "no device" : "");
     FAIL();
   } catch (const InputError& error) {
     EXPECT_TRUE(std::string(error.what())

@@ -1,9 +1,10 @@
 // A Kokkos program that knows nothing of halobench, for the profiler to watch.
-// With any argument, it finalizes MPI before Kokkos.
+// With the argument "early" it finalizes MPI before Kokkos; with "late" it starts MPI after Kokkos.
 #include <mpi.h>
 
 #include <Kokkos_Core.hpp>
 #include <chrono>
+#include <string_view>
 #include <thread>
 
 namespace {
@@ -38,10 +39,12 @@ void simulate(int rank) {
 }  // namespace
 
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
+  const std::string_view order = argc > 1 ? argv[1] : "";
+  if (order == "late") Kokkos::initialize();
   MPI_Init(&argc, &argv);
   int rank = 0;
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-  Kokkos::initialize();
+  if (order != "late") Kokkos::initialize();
   simulate(rank);
   if (argc > 1) MPI_Finalize();
   Kokkos::finalize();

@@ -138,3 +138,9 @@ class Tool(ProgramTest):
         output = self.call("early", ranks=2, environment=TOOL | {"HALOBENCH_TRACE": "t"}).stdout
         self.assertEqual(sorted(re.findall(r"## Profile\.(\d)", output)), ["0", "1"])
         self.assertEqual(sorted(file.name for file in self.folder.iterdir()), ["t.0", "t.1"])
+
+    def test_ranks_report_alone_if_kokkos_starts_first(self):
+        self.call("late", ranks=2, environment=TOOL | {"HALOBENCH_TRACE": "t"})
+        traces = {file.name: file.read_text() for file in self.folder.iterdir()}
+        naps = {name: '"nap"' in text for name, text in traces.items()}
+        self.assertEqual(naps, {"t.0": True, "t.1": False})
