@@ -110,7 +110,7 @@ ResultFiles::ResultFiles(const std::vector<std::string>& paths) {
   }
 }
 
-std::string ResultText::of(const Json& result) {
+std::string ResultText::of(const Json& result, const Json& provisional) {
   for (const Json& records = result["results"]; records_ < records.size(); ++records_) {
     record_lines_ += records_ == 0 ? "\n  " : ",\n  ";
     record_lines_ += one_line(records[records_]);
@@ -120,7 +120,10 @@ std::string ResultText::of(const Json& result) {
     if (item.key() == "results") continue;
     text += fmt::format("\n \"{}\": {},", item.key(), one_line(item.value()));
   }
-  return text + "\n \"results\": [" + record_lines_ + "\n ]\n}\n";
+  text += "\n \"results\": [" + record_lines_;
+  for (const Json& record : provisional)
+    text += (text.back() == '[' ? "\n  " : ",\n  ") + one_line(record);
+  return text + "\n ]\n}\n";
 }
 
 }  // namespace halobench::bench

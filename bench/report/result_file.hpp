@@ -50,8 +50,9 @@ class ResultFiles {
 /// Gives a line to each record, so that files are easy to grep and to diff.
 class ResultText {
  public:
-  /// Records may have been appended since the last call, but not changed.
-  std::string of(const Json& result);
+  /// Records may have been appended since the last call, but not changed. The `provisional` ones
+  /// follow them in this text alone.
+  std::string of(const Json& result, const Json& provisional = Json::array());
 
  private:
   std::string record_lines_;

@@ -8,6 +8,7 @@
 #include "run/gauges.hpp"
 #include "run/phases.hpp"
 #include "run/statistics.hpp"
+#include "suites/peer_error.hpp"
 
 namespace halobench::bench {
 namespace {
@@ -49,20 +50,36 @@ Json start_record(const Case& one, const Variant& variant) {
   return record;
 }
 
+Json skipped_record(const Case& one, const Variant& variant, const std::string& reason) {
+  Json record = start_record(one, variant);
+  set_status(record, "skipped", reason);
+  return record;
+}
+
 Json Recorder::record(const Case& one, const Variant& variant, Workload& workload,
                       const TimingOptions& timing) {
+  if (const auto obstacle = workload.obstacle(variant, fabric_))
+    return skipped_record(one, variant, *obstacle);
   Json record = start_record(one, variant);
-  if (const auto obstacle = workload.obstacle(variant, fabric_)) {
-    set_status(record, "skipped", *obstacle);
-    return record;
+  try {
+    run_variant(one, variant, workload, timing, record);
+  } catch (const PeerError& error) {
+    return skipped_record(one, variant, world_.first(error.what()));
+  } catch (const std::exception& error) {
+    if (variant.origin != Origin::peer || world_.size() > 1) throw;
+    return skipped_record(one, variant, std::string("the peer failed: ") + error.what());
   }
+  return record;
+}
+
+void Recorder::run_variant(const Case& one, const Variant& variant, Workload& workload,
+                           const TimingOptions& timing, Json& record) {
   const auto set_up = [&] { return workload.set_up(variant, world_); };
   check_and_time(one.id(variant), *set_up(), timing, record);
   if (options_.profiles && record["status"] == "ok") {
     record["profile"] =
         profile_trial(one.id(variant), set_up, spare_calls(record, timing), world_, options_.trace);
   }
-  return record;
 }
 
 void Recorder::check_and_time(const std::string& id, Trial& trial, TimingOptions options,

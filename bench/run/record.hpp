@@ -12,6 +12,7 @@ namespace halobench::bench {
 Json identify(const Case& one);
 /// Those, and which variant.
 Json start_record(const Case& one, const Variant& variant);
+Json skipped_record(const Case& one, const Variant& variant, const std::string& reason);
 
 struct RecordOptions {
   std::optional<double> copy_bandwidth;  ///< none: nothing is timed
@@ -26,11 +27,14 @@ class Recorder {
   Recorder(const Ranks& world, const Fabric& fabric, Timer& timer, const RecordOptions& options)
       : world_(world), fabric_(fabric), timer_(timer), options_(options) {}
 
-  /// The result record. A variant of ours that is wrong gets no time. Collective.
+  /// The result record. A variant of ours that is wrong gets no time. A peer that throws is
+  /// skipped, where all ranks know of it. Collective.
   Json record(const Case& one, const Variant& variant, Workload& workload,
               const TimingOptions& timing);
 
  private:
+  void run_variant(const Case& one, const Variant& variant, Workload& workload,
+                   const TimingOptions& timing, Json& record);
   void check_and_time(const std::string& id, Trial& trial, TimingOptions options, Json& record);
 
   const Ranks& world_;

@@ -55,10 +55,10 @@ OutputFile ResultWriter::open_result_file(const RunOptions& options, const std::
   return OutputFile::create_unique("results/runs", stem, text_.of(result));
 }
 
-void ResultWriter::save(const Json& result, const Timer& timer) {
+void ResultWriter::save(const Json& result, const Timer& timer, const Json& provisional) {
   if (!result["complete"] && Clock::now() < next_save_) return;
   const auto start = Clock::now();
-  const std::string text = text_.of(result);
+  const std::string text = text_.of(result, provisional);
   result_file_.save(text);
   if (native_file_) native_file_->save(timer.native_json());
   // Rewriting a large file after every case would take time quadratic in the cases.

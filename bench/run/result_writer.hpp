@@ -21,8 +21,9 @@ class ResultWriter {
 
   [[nodiscard]] const std::filesystem::path& path() const { return result_file_.path(); }
 
-  /// Records may have been appended since the last call, but not changed.
-  void save(const Json& result, const Timer& timer);
+  /// Records may have been appended since the last call, but not changed. The `provisional` ones
+  /// last until the next save.
+  void save(const Json& result, const Timer& timer, const Json& provisional = Json::array());
   void save_trace(const std::string& text) const;
 
  private:

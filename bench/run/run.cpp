@@ -55,20 +55,37 @@ void require_room(const Case& one, Workload& workload, const Session& session,
   memory.require(needs, one.suite->how_to_shrink);
 }
 
+/// The case's records. A peer may crash, so ours are taken first, and given to `save` before each.
 /// An error here may be one rank's alone, while the others wait for it. So it does not unwind:
 /// it ends the whole job, through the terminate handler.
 // NOLINTNEXTLINE(bugprone-exception-escape)
-void run_case(const Case& one, Workload& workload, const Session& session, Recorder& recorder,
-              Progress& progress, Json& records) noexcept {
+Json run_case(const Case& one, Workload& workload, const Session& session, Recorder& recorder,
+              Progress& progress, const std::function<void(const Json&)>& save) noexcept {
   const Json& parameters = one.parameters;
   const auto eviction = is_cold(one) ? make_cache_eviction(eviction_bytes(session)) : nullptr;
   TimingOptions timing{std::nullopt, parameters["max_seconds"], parameters["batch"], eviction.get(),
                        [&](double share) { progress.advance(share); }};
   if (parameters.contains("calls")) timing.calls = parameters["calls"].get<std::int64_t>();
+  const auto record = [&](const Variant& variant) {
+    progress.begin_step(one.id(variant));
+    return recorder.record(one, variant, workload, timing);
+  };
+  Json records = Json::array();
+  std::vector<std::size_t> peers;
   for (const Variant* variant : one.variants) {
-    progress.begin_step(one.id(*variant));
-    records.push_back(recorder.record(one, *variant, workload, timing));
+    if (variant->origin == Origin::peer && !workload.obstacle(*variant, session.fabric())) {
+      peers.push_back(records.size());
+      records.push_back(skipped_record(one, *variant, "the job ended while a peer ran"));
+    } else {
+      records.push_back(record(*variant));
+    }
   }
+  for (const std::size_t at : peers) {
+    save(records);
+    session.world().barrier();
+    records[at] = record(*one.variants[at]);
+  }
+  return records;
 }
 
 }  // namespace
@@ -115,9 +132,13 @@ Json run_cases(const RunOptions& options, const MpiJob& job, const GpuChoice& gp
       {copy_bandwidth, !options.once, options.is_profiled(), options.trace ? &trace : nullptr});
   {
     Progress progress(world.is_root(), steps);
+    const auto save_so_far = [&](const Json& records) {
+      if (writer) writer->save(result, timer, records);
+    };
     for (const Case& one : cases) {
       plan.with_workload(one, [&](Workload& workload) {
-        run_case(one, workload, session, recorder, progress, result["results"]);
+        for (Json& record : run_case(one, workload, session, recorder, progress, save_so_far))
+          result["results"].push_back(std::move(record));
       });
       result["complete"] = &one == &cases.back();
       if (writer) writer->save(result, timer);

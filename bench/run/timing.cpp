@@ -140,13 +140,13 @@ Timing Timer::measure(const std::string& name, Timed& work, const TimingOptions&
       }
     }
   };
+  benchmark::ClearRegisteredBenchmarks();  // here, as the last one may have thrown
   // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library's registry owns it
   benchmark::RegisterBenchmark(name.c_str(), loop)
       ->UseManualTime()
       ->Iterations(batches)
       ->Unit(benchmark::kMicrosecond);
   benchmark::RunSpecifiedBenchmarks(collector_.get(), "all");
-  benchmark::ClearRegisteredBenchmarks();
   return timing;
 }
 

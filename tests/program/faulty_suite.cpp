@@ -11,6 +11,7 @@
 #include "halobench/platform/spaces.hpp"
 #include "suites/halo/own_exchange.hpp"
 #include "suites/halo/trial.hpp"
+#include "suites/peer_error.hpp"
 
 namespace halobench::bench {
 namespace {
@@ -24,8 +25,12 @@ class Saboteur final : public Exchange {
   void fence() override { honest_->fence(); }
 
   void call() override {
-    if (is_last_rank_ && fault_ == "throws") throw std::runtime_error("the device fell off");
-    if (fault_ == "killed") std::raise(SIGKILL);
+    if (is_last_rank_ && fault_.starts_with("throws"))
+      throw std::runtime_error("the device fell off");
+    if (fault_.starts_with("killed")) std::raise(SIGKILL);
+    if (fault_ == "tired_peer" && ++calls_ > 10'000) throw std::runtime_error("out of streams");
+    if (is_last_rank_ && fault_ == "misuses_mpi")
+      MPI_Send(nullptr, 0, MPI_INT, 99, 0, MPI_COMM_WORLD);
     // Until the test removes this file.
     while (fault_ == "hangs" && std::filesystem::exists("hang")) {
       std::ofstream("hanging-" + std::to_string(getpid())).close();
@@ -63,6 +68,8 @@ class FaultyWorkload final : public Workload {
   }
 
   std::unique_ptr<Trial> set_up(const Variant& variant, const Ranks& ranks) override {
+    if (variant.name == "absent_peer")
+      throw PeerError(ranks.rank() == ranks.size() - 1 ? "it chose another GPU" : "");
     const Index3 n_cell{16, 16, 16};
     const bool forgets_sync = variant.name == "forgets_sync";
     const FieldShape shape(std::make_shared<const Layout>(
@@ -78,14 +85,15 @@ class FaultyWorkload final : public Workload {
 };
 
 Suite faulty_suite() {
-  Suite suite{
-      "faulty", "", {}, {{"wrong_peer", Origin::peer, "", ""}}, [](const Json&, int, InputFiles&) {
-        return std::make_unique<FaultyWorkload>();
-      }};
+  Suite suite{"faulty", "", {}, {}, [](const Json&, int, InputFiles&) {
+                return std::make_unique<FaultyWorkload>();
+              }};
   for (const char* name : {"honest", "wrong_ghost", "wrong_interior", "forgets_sync",
-                           "zeroes_later", "throws", "killed", "hangs"}) {
+                           "zeroes_later", "throws", "killed", "hangs", "misuses_mpi"}) {
     suite.variants.push_back({name, Origin::ours, "", ""});
   }
+  for (const char* name : {"wrong_peer", "absent_peer", "throws_peer", "tired_peer", "killed_peer"})
+    suite.variants.push_back({name, Origin::peer, "", ""});
   return suite;
 }
 

@@ -32,6 +32,23 @@ class Faults(ProgramTest):
         self.assertEqual(outcome.records[0]["status"], "ok")
         self.assertIn("**Finding:** wrong_peer", outcome.stdout)
 
+    def test_a_peer_in_trouble_is_skipped_and_the_run_goes_on(self):
+        config = faulty(["throws_peer", "tired_peer", "honest"], ["honest"])
+        records = self.run_config(config, "--set", "calls=20000").records
+        self.assertEqual([r["status"] for r in records], ["skipped", "skipped", "ok", "ok"])
+        self.assertIn("the device fell off", records[0]["reason"])
+        self.assertIn("out of streams", records[1]["reason"])
+        records = self.run_config(faulty(["absent_peer", "honest"]), ranks=3).records
+        self.assertEqual([r.get("reason") for r in records], ["it chose another GPU", None])
+
+    def test_a_peer_that_ends_the_job_costs_only_its_own_rows(self):
+        config = faulty(["killed_peer", "honest"], ["honest"])
+        self.run_config(config, "--out", "out.json", status=-signal.SIGKILL)
+        saved = json.loads((self.folder / "out.json").read_text())["results"]
+        self.assertEqual([record["status"] for record in saved], ["skipped", "ok"])
+        records = self.run_config(config, "--out", "out.json", "--resume").records
+        self.assertEqual((records[:2], records[2]["status"]), (saved, "ok"))
+
     def assert_first_case_was_kept(self):
         result = json.loads((self.folder / "out.json").read_text())
         self.assertEqual([record["variant"] for record in result["results"]], ["honest"])

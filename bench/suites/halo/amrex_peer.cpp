@@ -11,10 +11,12 @@
 #include <AMReX_MultiFab.H>
 #include <AMReX_ParmParse.H>
 
+#include <exception>
 #include <iostream>
-#include <stdexcept>
+#include <string>
 
 #include "halobench/platform/vendor.hpp"
+#include "suites/peer_error.hpp"
 
 namespace halobench::bench {
 namespace {
@@ -59,7 +61,7 @@ constexpr bool amrex_has_mpi = false;
 using amrex::mpidatatypes::MPI_COMM_WORLD;
 #endif
 
-/// Not every AMReX can be told its GPU; one that cannot must happen to pick ours.
+/// Not every AMReX can be told its GPU: that came with 25.12.
 template <class Ordinal>
 void initialize_amrex(Ordinal gpu_ordinal) {
   int argc = 0;
@@ -72,22 +74,42 @@ void initialize_amrex(Ordinal gpu_ordinal) {
   } else {
     amrex::Initialize(argc, argv, true, MPI_COMM_WORLD, set_runtime_parameters, std::cerr);
   }
-  if (amrex_on_gpu && amrex::Gpu::Device::deviceId() != gpu_ordinal) {
-    throw std::runtime_error("AMReX and Kokkos chose different GPUs; show each rank only one");
-  }
 }
 
-struct Runtime {
-  explicit Runtime(int gpu_ordinal) { initialize_amrex(gpu_ordinal); }
-  ~Runtime() { amrex::Finalize(); }
+class Runtime {
+ public:
+  explicit Runtime(int gpu_ordinal) : gpu_ordinal_(gpu_ordinal) { initialize_amrex(gpu_ordinal); }
+  ~Runtime() {
+    // Finalizing is collective, so a rank that fails alone must go on to end the job.
+    const bool fails_alone =
+        std::uncaught_exceptions() > 0 && !has_trouble_ && amrex::ParallelDescriptor::NProcs() > 1;
+    if (!fails_alone) amrex::Finalize();
+    if (amrex_on_gpu) use_gpu(gpu_ordinal_);
+  }
   Runtime(const Runtime&) = delete;
   Runtime& operator=(const Runtime&) = delete;
+
+  /// Throws PeerError on all ranks if one has `trouble`. Collective.
+  void agree_on(const std::string& trouble) {
+    has_trouble_ = !trouble.empty();
+    amrex::ParallelDescriptor::ReduceBoolOr(has_trouble_);
+    if (has_trouble_) throw PeerError(trouble);
+  }
+
+ private:
+  int gpu_ordinal_;
+  bool has_trouble_ = false;
 };
 
 class AmrexExchange final : public Exchange {
  public:
   AmrexExchange(const FieldShape& shape, const HaloOptions& options, int gpu_ordinal)
       : runtime_(gpu_ordinal), shape_(shape), options_(options) {
+    const bool is_elsewhere = amrex_on_gpu && amrex::Gpu::Device::deviceId() != gpu_ordinal;
+    runtime_.agree_on(is_elsewhere
+                          ? "AMReX chose another GPU than Kokkos; use AMReX 25.12 or newer, "
+                            "or show each rank only one GPU"
+                          : "");
     const Layout& layout = shape.layout();
     amrex::IntVect nodal;
     amrex::IntVect period;
@@ -102,9 +124,15 @@ class AmrexExchange final : public Exchange {
       ranks.push_back(layout.rank_of(static_cast<int>(cells.size())));
       cells.push_back({to_amrex(box.lo), to_amrex(box.hi)});
     }
-    fabs_.define(amrex::convert(amrex::BoxArray(std::move(cells)), nodal),
-                 amrex::DistributionMapping(std::move(ranks)), shape.options().ncomp,
-                 to_amrex(shape.options().nghost));
+    std::string trouble;
+    try {
+      fabs_.define(amrex::convert(amrex::BoxArray(std::move(cells)), nodal),
+                   amrex::DistributionMapping(std::move(ranks)), shape.options().ncomp,
+                   to_amrex(shape.options().nghost));
+    } catch (const std::exception& error) {
+      trouble = std::string("AMReX could not make the field: ") + error.what();
+    }
+    runtime_.agree_on(trouble);
   }
 
   std::vector<StoredBox> boxes() override {

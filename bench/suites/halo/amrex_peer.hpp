@@ -18,7 +18,7 @@ std::optional<std::string> amrex_obstacle(HaloMethod method, int ranks, bool on_
 std::string amrex_name();
 
 /// The same boxes on the same ranks of MPI_COMM_WORLD, on the GPU with this ordinal, if any.
-/// Collective. Only one may exist at a time, and only where there is no obstacle.
+/// Collective. Only one may exist at a time, and only where there is no obstacle. Throws PeerError.
 std::unique_ptr<Exchange> make_amrex_exchange(const FieldShape& shape, const HaloOptions& options,
                                               int gpu_ordinal);
 
