@@ -68,6 +68,8 @@ halobench_set_flags(halobench_kernels)
 set(unfused -ffp-contract=off)
 if(Kokkos_DEVICES MATCHES CUDA AND NOT Kokkos_CXX_COMPILER_ID MATCHES Clang)
   list(APPEND unfused --fmad=false)
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL IntelLLVM)
+  list(APPEND unfused -Wno-overriding-option)
 endif()
 set_source_files_properties(halobench/deposit/mesh.cpp halobench/stencil/compact_derivative.cpp
   halobench/stencil/detail/coefficients.cpp PROPERTIES COMPILE_OPTIONS "${unfused}")

@@ -42,6 +42,8 @@ struct Parameter {
   /// Shown in a case's default name even at its default value.
   bool names_case = false;
   Growth growth = Growth::none;
+  /// Whether a case's digests and targets stop applying when `--set` changes it.
+  bool changes_problem = true;
 };
 
 /// `value` in its one canonical form. Throws InputError, naming `path`.

@@ -23,6 +23,9 @@ class Ranks {
 
   void barrier() const;
   [[nodiscard]] double max(double value) const;
+  [[nodiscard]] std::int64_t most(std::int64_t count) const {
+    return static_cast<std::int64_t>(max(static_cast<double>(count)));
+  }
   [[nodiscard]] double sum(double value) const;
   [[nodiscard]] long double sum(long double value) const;
   [[nodiscard]] std::uint64_t sum(std::uint64_t value) const;

@@ -13,7 +13,7 @@ std::list<Suite>& registry() {
 }
 
 std::vector<Parameter> common_parameters() {
-  return {
+  std::vector<Parameter> parameters{
       {"ranks", Type::integer, nullptr, "Run only on this many ranks; a list is an axis", 1,
        max_ranks},
       {.name = "scaling",
@@ -35,6 +35,9 @@ std::vector<Parameter> common_parameters() {
        0,
        {"warm", "cold"}},
   };
+  for (Parameter& parameter : parameters)
+    parameter.changes_problem = parameter.name != "calls" && parameter.name != "max_seconds";
+  return parameters;
 }
 
 }  // namespace

@@ -8,6 +8,7 @@ namespace halobench::bench {
 /// It takes the transports up to `last`.
 inline Parameter transport_parameter(Transport last) {
   Parameter parameter{"transport", Type::choice, "auto", "How values travel between ranks"};
+  parameter.changes_problem = false;
   for (int at = 0; at <= static_cast<int>(last); ++at) {
     parameter.choices.emplace_back(to_string(static_cast<Transport>(at)));
   }

@@ -75,7 +75,9 @@ class FaultyWorkload final : public Workload {
     const FieldShape shape(std::make_shared<const Layout>(
                                Domain{n_cell}, split_domain(n_cell, {8, 8, 8}), ranks.size()),
                            ranks.rank(), {{1, 1, 1}, 1, {forgets_sync, false, false}});
-    const HaloOptions done{forgets_sync ? HaloMethod::fill : HaloMethod::sum_gather};
+    const HaloMethod sum =
+        variant.name == "reorders" ? HaloMethod::sum_atomic : HaloMethod::sum_gather;
+    const HaloOptions done{forgets_sync ? HaloMethod::fill : sum};
     const HaloOptions claimed{forgets_sync ? HaloMethod::fill_sync : HaloMethod::sum_gather};
     auto exchange =
         std::make_unique<Saboteur>(make_own_exchange(shape, done, false, ranks).exchange,
@@ -88,7 +90,7 @@ Suite faulty_suite() {
   Suite suite{"faulty", "", {}, {}, [](const Json&, int, InputFiles&) {
                 return std::make_unique<FaultyWorkload>();
               }};
-  for (const char* name : {"honest", "wrong_ghost", "wrong_interior", "forgets_sync",
+  for (const char* name : {"honest", "wrong_ghost", "wrong_interior", "forgets_sync", "reorders",
                            "zeroes_later", "throws", "killed", "hangs", "misuses_mpi"}) {
     suite.variants.push_back({name, Origin::ours, "", ""});
   }

@@ -15,7 +15,7 @@ class Faults(ProgramTest):
     program = BUILD / "tests/halobench_faulty"
 
     def test_a_wrong_variant_fails_the_run_and_shows_no_time(self):
-        wrong = ["wrong_ghost", "wrong_interior", "forgets_sync", "zeroes_later"]
+        wrong = ["wrong_ghost", "wrong_interior", "forgets_sync", "reorders", "zeroes_later"]
         for ranks in (1, 3):
             outcome = self.run_config(faulty([*wrong, "honest"]), ranks=ranks, status=1)
             *failures, honest = outcome.records

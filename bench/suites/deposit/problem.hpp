@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "halobench/deposit/slice.hpp"
+#include "halobench/platform/tuning.hpp"
 
 namespace halobench::bench {
 
@@ -24,6 +25,7 @@ struct DepositProblem {
   std::optional<std::array<double, 2>> beam_width;
   int shape_order = 2;
   std::optional<int> tile_size;
+  DepositTuning tuning;
 
   [[nodiscard]] bool is_beam() const { return kernel >= DepositKernel::beam; }
   [[nodiscard]] bool is_explicit() const { return kernel == DepositKernel::explicit_sources; }

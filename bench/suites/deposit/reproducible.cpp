@@ -6,7 +6,8 @@ namespace halobench::bench {
 
 std::unique_ptr<Depositor> make_reproducible(const DepositArrays& arrays) {
   return with_physics<std::unique_ptr<Depositor>>(arrays.problem, [&]<class Physics, int Order>() {
-    return std::make_unique<BoundDepositor<ReproducibleDeposit<Physics, Order>, Physics>>(arrays);
+    return std::make_unique<BoundDepositor<ReproducibleDeposit<Physics, Order>, Physics>>(
+        arrays, arrays.problem.tuning);
   });
 }
 

@@ -8,6 +8,7 @@
 #include "run/timing.hpp"
 #include "suites/deposit/bench.hpp"
 #include "suites/particle_check.hpp"
+#include "suites/tuning_parameters.hpp"
 
 namespace halobench::bench {
 namespace {
@@ -86,6 +87,7 @@ DepositProblem read_problem(const Json& parameters) {
   if (parameters.contains("beam_width"))
     problem.beam_width = parameters["beam_width"].get<std::array<double, 2>>();
   if (parameters.contains("tile_size")) problem.tile_size = parameters["tile_size"].get<int>();
+  problem.tuning = read_tuning<DepositTuning>(parameters);
   require_valid(problem.slice(), 0);
   problem.particles = parameters.contains("particles")
                           ? parameters["particles"].get<std::int64_t>()
@@ -216,7 +218,7 @@ class DepositWorkload final : public Workload {
 const bool is_registered =
     register_suite({.kind = "deposit",
                     .help = "particle deposition in a HiPACE++ slice",
-                    .parameters = deposit_parameters(),
+                    .parameters = with_tuning_parameters<DepositTuning>(deposit_parameters()),
                     .variants = methods,
                     .make_workload =
                         [](const Json& parameters, int ranks, InputFiles& /*files*/) {

@@ -49,6 +49,15 @@ std::vector<Parameter> line_parameters() {
            .help = "Groups of 32 lines on a GPU, or of 16 on a CPU",
            .min = 1,
            .max = max_line_groups,
+           .group = "width",
+           .names_case = true},
+          {.name = "lines",
+           .type = Type::integer,
+           .default_value = nullptr,
+           .help = "Or: lines in all, a multiple of 32",
+           .min = 32,
+           .max = 1.0 * max_line_groups * lines_per_group(false),
+           .group = "width",
            .names_case = true},
           transport_parameter(Transport::direct),
           datatype_limit_parameter()};
@@ -119,12 +128,19 @@ int points_per_rank(const Json& parameters, int ranks) {
   return static_cast<int>(total / ranks);
 }
 
+int count_groups(const Json& parameters) {
+  if (parameters.contains("groups")) return parameters["groups"];
+  const int lines = parameters["lines"];
+  if (lines % lines_per_group(true) != 0)
+    throw InputError("lines: they fill no whole groups; use a multiple of 32");
+  return lines / lines_per_group(is_gpu_build());
+}
+
 class LineWorkload final : public Workload {
  public:
   LineWorkload(const Json& parameters, int ranks)
       : options_{.points = points_per_rank(parameters, ranks),
-                 .groups = parameters["groups"],
-
+                 .groups = count_groups(parameters),
                  .transport = transport_of(parameters)},
         datatype_seconds_(parameters["datatype_seconds"]),
         ranks_(ranks) {

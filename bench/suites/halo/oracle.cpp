@@ -65,6 +65,8 @@ KOKKOS_INLINE_FUNCTION std::uint64_t hash_copy(const Patch& patch, const Point& 
 KOKKOS_INLINE_FUNCTION double input_at(Input input, const Atlas& atlas, const Patch& patch,
                                        const Point& p, int component) {
   if (input == Input::positive) return 1 + ((p[0] + 3 * (p[1] & 1023) + component) & 1023) / 1024.0;
+  if (input == Input::inexact)
+    return static_cast<double>(static_cast<std::int64_t>(hash_copy(patch, p, component)) >> 10);
   if (input == Input::by_copy || !patch.holds(p))
     return small_integer(hash_copy(patch, p, component));
   return small_integer(

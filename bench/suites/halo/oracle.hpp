@@ -13,6 +13,7 @@ namespace halobench::bench {
 enum class Input : std::uint8_t {
   by_copy,      ///< the digest's input for a sum: the copies of a point all differ
   by_position,  ///< the digest's input for a fill: the valid copies of a point agree
+  inexact,      ///< as `by_copy`, in full precision: a sum's bits then depend on its order
   positive,     ///< for timing: 1 to 2, so that no sum cancels
 };
 

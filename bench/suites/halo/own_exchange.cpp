@@ -3,7 +3,6 @@
 #include <string>
 #include <vector>
 
-#include "halobench/halo/census.hpp"
 #include "halobench/halo/plan.hpp"
 #include "run/timing.hpp"
 
@@ -52,10 +51,6 @@ class PlanExchange final : public Exchange {
   std::string fence_label_ = "halobench::halo::after_call";
 };
 
-std::int64_t most(std::int64_t own, const Ranks& ranks) {
-  return static_cast<std::int64_t>(ranks.max(static_cast<double>(own)));
-}
-
 }  // namespace
 
 OwnExchange make_own_exchange(const FieldShape& shape, const HaloOptions& options, bool is_borrowed,
@@ -73,17 +68,11 @@ OwnExchange make_own_exchange(const FieldShape& shape, const HaloOptions& option
     plan = std::make_unique<HaloPlan>(space, field.shape(), ranks.comm(), options);
     space.fence("halobench::halo::after_plan");
   });
-  OwnExchange own{nullptr, field.shape(), seconds, most(plan->device_bytes(), ranks),
+  OwnExchange own{nullptr, field.shape(), seconds, ranks.most(plan->device_bytes()),
                   plan->transport()};
   own.exchange =
       std::make_unique<PlanExchange>(std::move(lent), std::move(field), std::move(*plan));
   return own;
-}
-
-Json count_messages(const FieldShape& shape, const HaloOptions& options, const Ranks& ranks) {
-  const HaloCensus census = take_census(shape, options);
-  return {{"messages", most(census.messages_sent, ranks)},
-          {"bytes_sent", most(census.bytes_sent, ranks)}};
 }
 
 }  // namespace halobench::bench

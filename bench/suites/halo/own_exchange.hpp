@@ -4,7 +4,6 @@
 #include <memory>
 
 #include "halobench/halo/options.hpp"
-#include "json.hpp"
 #include "run/ranks.hpp"
 #include "suites/halo/exchange.hpp"
 
@@ -22,8 +21,5 @@ struct OwnExchange {
 /// Collective.
 OwnExchange make_own_exchange(const FieldShape& shape, const HaloOptions& options, bool is_borrowed,
                               const Ranks& ranks);
-
-/// The most messages and bytes that a rank sends in a call, as keys of a record. Collective.
-Json count_messages(const FieldShape& shape, const HaloOptions& options, const Ranks& ranks);
 
 }  // namespace halobench::bench

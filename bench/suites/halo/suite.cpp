@@ -4,6 +4,7 @@
 #include <array>
 
 #include "config/box_file.hpp"
+#include "halobench/halo/census.hpp"
 #include "halobench/input_error.hpp"
 #include "halobench/platform/vendor.hpp"
 #include "suites/field_costs.hpp"
@@ -11,6 +12,7 @@
 #include "suites/halo/own_exchange.hpp"
 #include "suites/halo/trial.hpp"
 #include "suites/transports.hpp"
+#include "suites/tuning_parameters.hpp"
 
 namespace halobench::bench {
 namespace {
@@ -110,6 +112,13 @@ std::shared_ptr<const Layout> read_layout(const Domain& domain, const Flags3& no
   throw error.within("boxes_file");
 }
 
+/// The most messages and bytes that a rank sends in a call, as keys of a record. Collective.
+Json count_messages(const FieldShape& shape, const HaloOptions& options, const Ranks& ranks) {
+  const HaloCensus census = take_census(shape, options);
+  return {{"messages", ranks.most(census.messages_sent)},
+          {"bytes_sent", ranks.most(census.bytes_sent)}};
+}
+
 class HaloWorkload final : public Workload {
  public:
   HaloWorkload(const Json& parameters, int ranks, InputFiles& files)
@@ -117,6 +126,7 @@ class HaloWorkload final : public Workload {
         field_{parameters["nghost"], parameters["ncomp"], parameters["nodal"],
                parameters["padding"]},
         dst_nghost_(parameters["dst_nghost"]),
+        tuning_(read_tuning<HaloTuning>(parameters)),
         is_borrowed_(parameters["borrowed"]),
         transport_(transport_of(parameters)),
         datatype_seconds_(parameters["datatype_seconds"]),
@@ -192,13 +202,15 @@ class HaloWorkload final : public Workload {
   }
 
   [[nodiscard]] HaloOptions options_for(const Variant& variant) const {
-    return {std::ranges::find(halo_variants, variant.name, &HaloVariant::name)->method,
-            dst_nghost_};
+    return {.method = std::ranges::find(halo_variants, variant.name, &HaloVariant::name)->method,
+            .dst_nghost = dst_nghost_,
+            .tuning = tuning_};
   }
 
   Domain domain_;
   FieldOptions field_;
   Index3 dst_nghost_;
+  HaloTuning tuning_;
   bool is_borrowed_;
   Transport transport_;
   double datatype_seconds_;
@@ -211,7 +223,7 @@ class HaloWorkload final : public Workload {
 Suite halo_suite() {
   Suite suite{"halo",
               "ghost-cell fill and sum",
-              halo_parameters(),
+              with_tuning_parameters<HaloTuning>(halo_parameters()),
               {},
               [](const Json& parameters, int ranks, InputFiles& files) {
                 return std::make_unique<HaloWorkload>(parameters, ranks, files);

@@ -16,11 +16,14 @@ HaloTrial::HaloTrial(std::unique_ptr<Exchange> exchange, const FieldShape& shape
       trial_(std::move(trial)) {}
 
 Verdict HaloTrial::check(bool may_repeat) {
-  if (is_sum(options_.method)) return check_on(Input::by_copy);
-  Verdict verdict = check_on(Input::by_position);
-  // The digest's input cannot tell the copies of a shared node apart.
-  if (may_repeat && is_nodal_ && trial_.keeps_owner_rule && verdict.fault.empty()) {
+  const bool is_fill = !is_sum(options_.method);
+  Verdict verdict = check_on(is_fill ? Input::by_position : Input::by_copy);
+  if (!may_repeat || !verdict.fault.empty()) return verdict;
+  // The digest's input cannot tell the copies of a shared node apart, nor the order of a sum.
+  if (is_fill && is_nodal_ && trial_.keeps_owner_rule) {
     verdict.fault = check_on(Input::by_copy).fault;
+  } else if (options_.method == HaloMethod::sum_gather) {
+    verdict.fault = check_on(Input::inexact).fault;
   }
   return verdict;
 }

@@ -13,8 +13,10 @@ namespace halobench {
 /// The name, range and meaning of one member of `Tuning`.
 template <class Tuning>
 struct TuningSetting {
+  using Member = int Tuning::*;
+
   const char* name;
-  int Tuning::* member;
+  Member member;
   int min;
   int max;
   const char* help;
