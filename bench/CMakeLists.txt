@@ -56,6 +56,7 @@ add_library(halobench_harness OBJECT
   compare/verdict.cpp
   config/box_file.cpp
   config/config.cpp
+  config/expectations.cpp
   config/files.cpp
   config/json_text.cpp
   config/overrides.cpp
@@ -80,6 +81,7 @@ add_library(halobench_harness OBJECT
   report/result_file.cpp
   report/scaling.cpp
   report/side_by_side.cpp
+  report/targets.cpp
   run/context.cpp
   run/dry_run.cpp
   run/gauges.cpp

@@ -28,7 +28,6 @@ struct RunOptions {
   KokkosOptions kokkos;
   std::string program = "./halobench";
 
-  [[nodiscard]] bool is_timed() const { return !check && !once; }
   [[nodiscard]] bool is_profiled() const { return profile || trace; }
 
   /// The arguments that choose the same work. They leave out the output files.

@@ -52,6 +52,7 @@ struct Settings {
   std::vector<std::string> axes{};                    // in the order written
   std::vector<const Variant*> variants{};
   std::string name{};
+  Expectations expected{};
 
   [[nodiscard]] const Parameter* rival_of(const Parameter& parameter) const {
     const auto rival = std::ranges::find_if(suite->parameters, [&](const Parameter& other) {
@@ -90,7 +91,7 @@ void apply_object(Settings& settings, const Json& object, const std::string& pat
                   const std::filesystem::path& folder, std::vector<std::string> keys) {
   const auto& parameters = settings.suite->parameters;
   const auto parameter_names = names_of(parameters, &Parameter::name);
-  keys.insert(keys.end(), {"name", "variants", "axes"});
+  keys.insert(keys.end(), {"name", "variants", "axes", "digests", "targets"});
   keys.insert(keys.end(), parameter_names.begin(), parameter_names.end());
   require_object(object, path, keys);
 
@@ -132,6 +133,7 @@ void apply_object(Settings& settings, const Json& object, const std::string& pat
         parse_variants(settings.suite->variants, object["variants"], path + ".variants");
   }
   if (object.contains("name")) settings.name = require_text(object["name"], path + ".name");
+  settings.expected.add(object, path, *settings.suite);
 }
 
 Json variant_names(const Override& change) {
@@ -160,6 +162,10 @@ void apply_override(Settings& settings, const Override& change) {
   Json value = change.value_for(*parameter);
   // A case that chose against the default alternative does not have that parameter.
   if (!parameter->default_value.is_null() && settings.rival_of(*parameter) != nullptr) return;
+  const auto before = settings.values.find(parameter->name);
+  const bool is_same =
+      before != settings.values.end() && before->second == std::vector<Json>(1, value);
+  if (parameter->changes_problem && !is_same) settings.expected = {};
   settings.set(*parameter, {std::move(value)});
 }
 
@@ -209,7 +215,7 @@ void append_cases(const Settings& settings, const std::string& file, const std::
     }
     std::string name = case_name(settings, parameters);
     cases.push_back({settings.suite, static_cast<int>(cases.size()), origin, std::move(name),
-                     std::move(parameters), settings.variants});
+                     std::move(parameters), settings.variants, settings.expected});
   }
 }
 
@@ -272,7 +278,13 @@ std::string Case::id(const Variant& variant) const {
 Config parse_config(const ConfigSource& source, const std::vector<Override>& overrides) try {
   Config config{parse_json(source.text, max_values), {}};
   Json& document = config.document;
-  require_object(document, "", {"title", "benchmarks", "table", "$schema"});
+  require_object(document, "",
+                 {"title", "benchmarks", "table", "check_only", "targets_for", "$schema"});
+  if (document.contains("check_only")) {
+    document["check_only"] =
+        normalize({"", Type::boolean, nullptr, ""}, document["check_only"], "check_only");
+  }
+  if (document.contains("targets_for")) require_text(document["targets_for"], "targets_for");
   if (document.contains("title")) {
     require_text(document["title"], "title");
   } else {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "config/expectations.hpp"
 #include "config/files.hpp"
 #include "config/overrides.hpp"
 #include "json.hpp"
@@ -19,6 +20,7 @@ struct Case {
   std::string name;
   Json parameters;  ///< every parameter that has a value, in canonical form
   std::vector<const Variant*> variants;
+  Expectations expected;
   int ranks = 0;                ///< that it is planned for; see `assign_ranks`
   std::optional<int> series{};  ///< under scaling, the number of the first case that it scales with
 

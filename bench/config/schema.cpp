@@ -1,5 +1,6 @@
 #include "config/schema.hpp"
 
+#include "config/expectations.hpp"
 #include "suites/suite.hpp"
 
 namespace halobench::bench {
@@ -56,10 +57,29 @@ Json values_of(const Parameter& parameter) {
   return list_of(object_of({{"lo", corner}, {"hi", corner}}, {"lo", "hi"}));
 }
 
+Json target_of(Json variants) {
+  const Json amount{{"type", "number"}, {"minimum", 0}};
+  Json keys{{"variant", {{"enum", variants}}},
+            {"phase", text()},
+            {"times", amount},
+            {"microseconds", amount}};
+  variants.insert(variants.end(), {Target::empty_launch, Target::copy});
+  const Json reference{{"enum", variants}};
+  keys["of"] = {{"anyOf", {reference, list_of(reference)}}};
+  return object_of(keys, {"variant"});
+}
+
 Json benchmark_of(const Suite& suite, Json& definitions) {
   Json names = Json::array();
-  for (const Variant& variant : suite.variants) names.push_back(variant.name);
-  Json keys{{"name", text()}, {"variants", list_of({{"enum", names}})}};
+  Json digests = Json::object();
+  for (const Variant& variant : suite.variants) {
+    names.push_back(variant.name);
+    digests[variant.family] = {{"type", "string"}, {"pattern", "^[0-9a-fA-F]{16}$"}};
+  }
+  Json keys{{"name", text()},
+            {"variants", list_of({{"enum", names}})},
+            {"digests", object_of(digests)},
+            {"targets", list_of(target_of(names))}};
   Json axes = Json::object();
   for (const Parameter& parameter : suite.parameters) {
     const std::string name = suite.kind + '.' + parameter.name;
@@ -101,6 +121,8 @@ Json config_schema() {
               {"title", "A halobench config"}};
   schema.update(object_of({{"$schema", text()},
                            {"title", text()},
+                           {"check_only", values_of({"", Type::boolean, nullptr, ""})},
+                           {"targets_for", text()},
                            {"benchmarks", list_of({{"anyOf", kinds}})},
                            {"table", table_block()}},
                           {"benchmarks"}));

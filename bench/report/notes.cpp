@@ -160,6 +160,28 @@ void add_record_notes(const Section& section, Notes& notes) {
   }
 }
 
+void add_digest_tally(const Section& section, Notes& notes) {
+  int checked = 0;
+  int failed = 0;
+  int compared = 0;
+  int matching = 0;
+  for (const Block& block : section.blocks) {
+    for (const Json* record : block.records) {
+      if (record->at("status") == "skipped") continue;
+      ++checked;
+      if (record->at("status") == "failed") ++failed;
+      if (!record->contains("expected_digest")) continue;
+      ++compared;
+      if (record->value("digest", "") == record->at("expected_digest").get<std::string>())
+        ++matching;
+    }
+  }
+  if (compared == 0) return;
+  notes.add(fmt::format("**{} of {} passed.** {} of {} match the config's.", checked - failed,
+                        format_count(checked, "check"), matching,
+                        format_count(compared, "digest")));
+}
+
 void add_cases_not_run(const Section& section, Notes& notes) {
   std::set<Json> run;
   for (const Block& block : section.blocks) run.insert(block.records.front()->at("case_number"));
@@ -187,6 +209,7 @@ std::string write_notes(const Section& section) {
   add_reading_notes(section, notes);
   add_record_notes(section, notes);
   add_cases_not_run(section, notes);
+  add_digest_tally(section, notes);
   return notes.text();
 }
 

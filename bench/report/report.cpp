@@ -9,6 +9,7 @@
 #include "report/markdown.hpp"
 #include "report/notes.hpp"
 #include "report/side_by_side.hpp"
+#include "report/targets.hpp"
 #include "report/units.hpp"
 
 namespace halobench::bench {
@@ -138,7 +139,7 @@ std::string render_section(const Section& section) {
       text += "- " + describe_source(section.context()) + "\n\n";
     }
   }
-  return text + write_notes(section) + render_profiles(section);
+  return text + write_notes(section) + render_targets(section) + render_profiles(section);
 }
 
 }  // namespace

@@ -60,7 +60,7 @@ Json JobPlan::start_result(int ranks) const {
   context.update({{"job_id", id_},
                   {"ranks", ranks},
                   {"command", options_.command(ranks)},
-                  {"check_only", !options_.is_timed()},
+                  {"check_only", !is_timed()},
                   {"overrides", options_.set},
                   {"config", config_}});
   Json not_run = Json::array();

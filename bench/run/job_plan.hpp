@@ -19,6 +19,9 @@ class JobPlan {
 
   [[nodiscard]] const std::string& config_name() const { return config_name_; }
   [[nodiscard]] const Json& config() const { return config_; }
+  [[nodiscard]] bool is_timed() const {
+    return !options_.check && !options_.once && !config_.value("check_only", false);
+  }
   [[nodiscard]] const std::set<int>& rank_counts() const { return rank_counts_; }
   /// Equal where the config, the files that it names, and the options that choose work are.
   [[nodiscard]] const std::string& id() const { return id_; }

@@ -47,6 +47,12 @@ Json start_record(const Case& one, const Variant& variant) {
                  {"origin", to_string(variant.origin)},
                  {"family", variant.family},
                  {"status", "ok"}});
+  const auto digest = one.expected.digests.find(variant.family);
+  if (variant.is_reproducible && digest != one.expected.digests.end())
+    record["expected_digest"] = digest->second;
+  for (const Json& target : one.expected.targets) {
+    if (target["variant"] == variant.name) record["targets"].push_back(target);
+  }
   return record;
 }
 
@@ -84,7 +90,12 @@ void Recorder::run_variant(const Case& one, const Variant& variant, Workload& wo
 
 void Recorder::check_and_time(const std::string& id, Trial& trial, TimingOptions options,
                               Json& record) {
-  const Verdict verdict = trial.check(options_.may_repeat_check);
+  Verdict verdict = trial.check(options_.may_repeat_check);
+  if (const std::string expected = record.value("expected_digest", verdict.digest);
+      verdict.fault.empty() && verdict.digest != expected) {
+    verdict.fault =
+        fmt::format("its digest is {}, but the config expects {}", verdict.digest, expected);
+  }
   record["digest"] = verdict.digest;
   record.update(verdict.figures);
   if (!verdict.notes.empty()) record["notes"] = verdict.notes;

@@ -121,7 +121,7 @@ Json run_cases(const RunOptions& options, const MpiJob& job, const GpuChoice& gp
   });
 
   std::optional<double> copy_bandwidth;
-  if (options.is_timed()) {
+  if (plan.is_timed()) {
     context.update(measure_machine(session, memory));
     copy_bandwidth = context["copy_bytes_per_second"].get<double>();
   }

@@ -1,0 +1,83 @@
+#include "config/expectations.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "config/json_text.hpp"
+#include "config/parameter.hpp"
+#include "halobench/input_error.hpp"
+#include "suites/suite.hpp"
+
+namespace halobench::bench {
+namespace {
+
+constexpr std::size_t max_targets = 64;
+
+std::string parse_digest(const Json& value, const std::string& path) {
+  constexpr std::size_t digits = 16;
+  std::string text = value.is_string() ? value.get<std::string>() : "";
+  for (char& letter : text)
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  if (text.size() == digits && text.find_first_not_of("0123456789abcdef") == std::string::npos)
+    return text;
+  throw InputError(fmt::format(
+      "{}: {} will not do; give the 16 digits that --check prints, in quotes", path, quote(value)));
+}
+
+}  // namespace
+
+Target Target::parse(const Json& written, const std::string& path) {
+  require_object(written, path, {"variant", "phase", "of", "times", "microseconds"});
+  const auto number = [&](const char* key, double otherwise) {
+    const Parameter range{key, Type::number, nullptr, "", 0, 1e12};
+    return normalize(range, written.value(key, Json(otherwise)), key_path(path, key)).get<double>();
+  };
+  if (!written.contains("variant")) throw InputError(path + ".variant: it is missing; add it");
+  Target target{.variant = require_text(written["variant"], path + ".variant"),
+                .times = number("times", 1),
+                .microseconds = number("microseconds", 0)};
+  if (written.contains("phase")) target.phase = require_text(written["phase"], path + ".phase");
+  if (written.contains("of")) {
+    const Json names = written["of"].is_array() ? written["of"] : Json::array({written["of"]});
+    require_list(names, path + ".of");
+    for (const Json& name : names) target.of.push_back(require_text(name, path + ".of"));
+  } else if (written.contains("times")) {
+    throw InputError(path + R"(.of: it is missing; say what "times" multiplies)");
+  }
+  if (target.microseconds == 0 && (target.of.empty() || target.times == 0)) {
+    throw InputError(path + R"(: it allows no time; give "microseconds", or "times" and "of")");
+  }
+  return target;
+}
+
+void Expectations::add(const Json& object, const std::string& path, const Suite& suite) {
+  std::vector<std::string> families;
+  std::vector<std::string> variants;
+  for (const Variant& variant : suite.variants) {
+    variants.push_back(variant.name);
+    if (std::ranges::count(families, variant.family) == 0) families.push_back(variant.family);
+  }
+  if (object.contains("digests")) {
+    require_object(object["digests"], path + ".digests", families);
+    for (const auto& item : object["digests"].items())
+      digests[item.key()] = parse_digest(item.value(), key_path(path + ".digests", item.key()));
+  }
+  if (!object.contains("targets")) return;
+  const Json& list = object["targets"];
+  require_list(list, path + ".targets");
+  if (list.size() > max_targets)
+    throw InputError(fmt::format("{}.targets: there are over {}; give fewer", path, max_targets));
+  std::vector<std::string> references = variants;
+  references.insert(references.end(), {Target::empty_launch, Target::copy});
+  for (std::size_t at = 0; at < list.size(); ++at) {
+    const std::string where = fmt::format("{}.targets[{}]", path, at);
+    const Target target = Target::parse(list[at], where);
+    require_one_of(target.variant, variants, where + ".variant");
+    for (const std::string& name : target.of) require_one_of(name, references, where + ".of");
+    targets.push_back(list[at]);
+  }
+}
+
+}  // namespace halobench::bench

@@ -1,0 +1,112 @@
+#include "report/targets.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+#include <optional>
+
+#include "config/expectations.hpp"
+#include "report/markdown.hpp"
+#include "report/units.hpp"
+
+namespace halobench::bench {
+namespace {
+
+using Seconds = std::optional<double>;
+
+std::string describe(const Target& target) {
+  std::string plus = fmt::format("{} µs", target.microseconds);
+  if (target.of.empty()) return plus;
+  std::vector<std::string> names = target.of;
+  std::ranges::replace(names, std::string(Target::empty_launch), "an empty launch");
+  std::ranges::replace(names, std::string(Target::copy), "a copy of its bytes");
+  return fmt::format("{}{}{}{}", target.times == 1 ? "" : fmt::format("{:.4g} × ", target.times),
+                     names.size() > 1 ? "the best of " : "", fmt::join(names, ", "),
+                     target.microseconds == 0 ? "" : " + " + plus);
+}
+
+Seconds time_of(const Json& record, const std::optional<std::string>& phase) {
+  if (!is_timed(record)) return std::nullopt;
+  if (!phase) return median_seconds(record);
+  const std::string key = *phase + "_seconds";
+  return record.contains(key) ? Seconds(record[key].get<double>()) : std::nullopt;
+}
+
+Seconds reference_time(const std::string& name, const Target& target, const Block& block,
+                       const Json& record) {
+  if (name == Target::empty_launch) {
+    const Json seconds = block.context->value("empty_launch_seconds", Json());
+    return seconds.is_null() ? std::nullopt : Seconds(seconds.get<double>());
+  }
+  if (name == Target::copy) {
+    // Not the context's rate, which a resumed run measures again.
+    if (!record.contains("share_of_copy")) return std::nullopt;
+    return median_seconds(record) * record["share_of_copy"].get<double>();
+  }
+  const auto other = std::ranges::find(
+      block.records, name, [](const Json* one) -> std::string { return one->at("variant"); });
+  return other == block.records.end() ? std::nullopt : time_of(**other, target.phase);
+}
+
+/// None unless all that it depends on was timed.
+Seconds limit_of(const Target& target, const Block& block, const Json& record) {
+  Seconds least;
+  for (const std::string& name : target.of) {
+    const Seconds seconds = reference_time(name, target, block, record);
+    if (!seconds) return std::nullopt;
+    least = std::min(*seconds, least.value_or(*seconds));
+  }
+  return target.times * least.value_or(0) + target.microseconds * 1e-6;
+}
+
+/// Why this run's times cannot be held against the targets, if they cannot.
+std::optional<std::string> reason_not_to_judge(const Json& context) {
+  if (!has_started(context)) return std::nullopt;  // it has no times
+  const std::string wanted = context.at("config").value("targets_for", "");
+  const std::string device = context.at("device");
+  if (device.find(wanted) == std::string::npos)
+    return fmt::format("the targets are for {}, and this is {}", wanted, device);
+  if (const Json& warnings = context.at("warnings"); !warnings.empty())
+    return warnings[0].get<std::string>();
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::string render_targets(const Section& section) {
+  if (section.is_check_only()) return "";
+  MarkdownTable table{{"Kind", "Case", "Variant", "Target", "At most", "Time", "Verdict"}};
+  std::map<std::string, int> counts;
+  std::string note;
+  const auto cell = [](const Seconds& seconds) { return seconds ? format_seconds(*seconds) : ""; };
+  for (const Block& block : section.blocks) {
+    for (const Json* record : block.records) {
+      for (const Json& written : record->value("targets", Json::array())) {
+        const Target target = Target::parse(written, "targets");
+        const Seconds time = time_of(*record, target.phase);
+        const Seconds limit = limit_of(target, block, *record);
+        std::string verdict = "not measured";
+        if (const auto reason = reason_not_to_judge(*block.context); reason && time && limit) {
+          verdict = "not judged";
+          note = " Not judged: " + escape(*reason) + '.';
+        } else if (time && limit) {
+          verdict = *time <= *limit ? "met" : "missed";
+        }
+        ++counts[verdict];
+        table.rows.push_back({block.kind(), record->at("case").at("name"),
+                              section.label(*record) + (target.phase ? ", " + *target.phase : ""),
+                              describe(target), cell(limit), cell(time), verdict});
+      }
+    }
+  }
+  if (table.rows.empty()) return "";
+  std::vector<std::string> tally;
+  tally.reserve(counts.size());
+  for (const auto& [verdict, count] : counts) tally.push_back(fmt::format("{} {}", count, verdict));
+  return fmt::format("\n#{}{}\n- Of {}: {}.{}\n", heading("Targets"), table.render(),
+                     format_count(std::ssize(table.rows), "target"), fmt::join(tally, ", "), note);
+}
+
+}  // namespace halobench::bench
