@@ -65,9 +65,12 @@ add_library(halobench_harness OBJECT
   config/schema.cpp
   config/selection.cpp
   config/table_style.cpp
+  launch/job_time.cpp
   launch/launcher.cpp
+  launch/pbs.cpp
   launch/process.cpp
   launch/site.cpp
+  launch/slurm.cpp
   launch/step.cpp
   launch/sweep.cpp
   profile/trial_profile.cpp

@@ -101,10 +101,14 @@ void add_sweep_options(CLI::App& app, CommandLine& parsed) {
       ->check(CLI::Range(1, 10'000'000).description(""))
       ->type_name("SECONDS");
   add_text(app, "--site", sweep.site, "NAME", "A site profile: a file, or a shipped one");
-  add_text(app, "--account", sweep.account, "NAME", "The batch job's account");
-  add_text(app, "--qos", sweep.qos, "NAME", "The batch job's quality of service");
-  add_text(app, "--time", sweep.time, "TIME", "The batch job's time limit (all step timeouts)");
-  app.add_flag("--submit", sweep.submit, "Submit the batch script with sbatch");
+  add_text(app, "-A,--account", sweep.account, "NAME", "The batch job's account");
+  add_text(app, "-q,--qos", sweep.qos, "NAME", "Its quality of service, or PBS queue");
+  add_text(app, "-p,--partition", sweep.partition, "NAME", "Its partition");
+  add_text(app, "-C,--constraint", sweep.constraint, "FEATURES", "The features of its nodes");
+  add_text(app, "--reservation", sweep.reservation, "NAME", "Its reservation");
+  add_text(app, "-t,--time", sweep.time, "TIME",
+           "Its time limit (all step timeouts, within the queue's limit)");
+  app.add_flag("--submit", sweep.submit, "Submit the batch script with sbatch or qsub");
   app.footer("Example: halobench sweep --config perlmutter.json --site perlmutter --out sweep");
 }
 

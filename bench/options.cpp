@@ -6,13 +6,19 @@
 
 namespace halobench::bench {
 
+Words to_arguments(const KokkosOptions& options) {
+  Words words;
+  for (const auto& [name, value] : options) words.push_back(fmt::format("{}={}", name, value));
+  return words;
+}
+
 Words RunOptions::arguments() const {
   Words words;
   append_option(words, "--config", config);
   for (const std::string& pattern : only) append_option(words, "--only", pattern);
   for (const std::string& pattern : skip) append_option(words, "--skip", pattern);
   for (const std::string& change : set) append_option(words, "--set", change);
-  for (const auto& [name, value] : kokkos) words.push_back(fmt::format("{}={}", name, value));
+  append(words, to_arguments(kokkos));
   if (check) words.emplace_back("--check");
   if (once) words.emplace_back("--once");
   if (is_profiled()) words.emplace_back("--profile");
@@ -20,7 +26,9 @@ Words RunOptions::arguments() const {
 }
 
 std::string RunOptions::command(int ranks) const {
-  return shell_line({is_in_slurm_job() ? "srun" : "mpirun", "-n", std::to_string(ranks), program}) +
+  const char* const outside_slurm = std::getenv("PBS_JOBID") == nullptr ? "mpirun" : "mpiexec";
+  return shell_line(
+             {is_in_slurm_job() ? "srun" : outside_slurm, "-n", std::to_string(ranks), program}) +
          ' ' + shell_line(arguments());
 }
 

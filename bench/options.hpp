@@ -12,6 +12,8 @@ namespace halobench::bench {
 /// Kokkos's own options, such as --kokkos-device-id, with their values. A flag's is "1".
 using KokkosOptions = std::map<std::string, std::string>;
 
+Words to_arguments(const KokkosOptions& options);
+
 struct RunOptions {
   std::string config = "quick.json";
   std::optional<std::string> out;
@@ -45,10 +47,15 @@ struct SweepOptions {
   std::optional<std::string> site;
   std::optional<std::string> account;
   std::optional<std::string> qos;
+  std::optional<std::string> partition;
+  std::optional<std::string> constraint;
+  std::optional<std::string> reservation;
   std::optional<std::string> time;
   bool submit = false;
 
-  [[nodiscard]] bool asks_for_slurm() const { return site || account || qos || time || submit; }
+  [[nodiscard]] bool describes_job() const {
+    return site || account || qos || partition || constraint || reservation || time || submit;
+  }
 };
 
 struct CompareOptions {

@@ -1,36 +1,42 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <string>
 
 #include "launch/process.hpp"
-#include "launch/site.hpp"
+#include "launch/scheduler.hpp"
 #include "options.hpp"
 
 namespace halobench::bench {
 
-/// Words a sweep for srun, mpirun and sbatch. Starts nothing.
+/// Words a sweep for mpirun, or for a batch system. Starts no step.
 class Launcher {
  public:
   /// Throws InputError if the options contradict each other.
   Launcher(const RunOptions& run, const SweepOptions& sweep);
+  Launcher(const Launcher&) = delete;
+  Launcher& operator=(const Launcher&) = delete;
 
   [[nodiscard]] const Site& site() const { return site_; }
   /// Whether the steps need an allocation that this process is not to supply.
   [[nodiscard]] bool needs_batch_job() const;
+  /// The program that takes a batch script. Only where one is needed.
+  [[nodiscard]] std::string submitter() const { return scheduler_->submitter(); }
+  /// Throws InputError if MPI is certain to abort in the steps' environment.
+  void require_mpi_to_start() const;
 
   [[nodiscard]] Command step(int ranks, const std::filesystem::path& result) const;
   /// A job for steps of `rank_counts`, which runs this sweep again from the current folder.
   [[nodiscard]] std::string batch_script(const std::set<int>& rank_counts) const;
 
  private:
-  [[nodiscard]] Words job_options(const std::set<int>& rank_counts) const;
   [[nodiscard]] Words sweep_in_job() const;
 
   const RunOptions& run_;
   const SweepOptions& sweep_;
-  bool uses_slurm_;
   Site site_;
+  std::unique_ptr<Scheduler> scheduler_;  ///< none: mpirun
 };
 
 }  // namespace halobench::bench

@@ -65,6 +65,15 @@ bool is_on_path(const std::string& program) {
   return false;
 }
 
+std::string output_of(const char* shell_command) {
+  std::string output;
+  FILE* const pipe = popen(shell_command, "r");
+  if (pipe == nullptr) return output;
+  for (int letter = 0; (letter = std::fgetc(pipe)) != EOF;) output += static_cast<char>(letter);
+  pclose(pipe);
+  return output;
+}
+
 Supervisor::Supervisor() {
   sigemptyset(&handled_);
   for (const int signal : {SIGCHLD, SIGINT, SIGTERM}) sigaddset(&handled_, signal);

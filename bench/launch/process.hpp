@@ -23,6 +23,9 @@ struct Command {
 
 bool is_on_path(const std::string& program);
 
+/// What a line of shell prints on stdout, whether or not it fails.
+std::string output_of(const char* shell_command);
+
 /// Runs commands so that none of their processes outlives them. While it exists, SIGINT, SIGTERM
 /// and SIGHUP stop the current command instead of this process. There may be one, on one thread.
 class Supervisor {

@@ -14,18 +14,45 @@
 namespace halobench::bench {
 namespace {
 
-Words parse_options(const Json& profile, const std::string& key) {
-  const Json list = profile.value(key, Json::array());
+/// What the words of a list must look like.
+struct WordForm {
+  const char* pattern;
+  const char* advice;
+};
+
+constexpr WordForm long_option{"--[a-z][a-z-]*(=.*)?", R"(one long option, as in "--nodes=2")"};
+constexpr WordForm pbs_option{R"(-[a-zA-Z]( [\w=:.,+/-]+)?)",
+                              R"(one option of qsub, as in "-l place=scatter")"};
+constexpr WordForm any_word{".+", "one word of a command"};
+
+Json list_at(const Json& profile, const std::string& key) {
+  Json list = profile.value(key, Json::array());
   if (!list.is_array()) require_list(list, key);
-  Words options;
-  for (const Json& item : list) {
-    options.push_back(require_text(item, key));
-    if (!std::regex_match(options.back(), std::regex("--[a-z][a-z-]*(=.*)?"))) {
-      throw InputError(fmt::format(
-          R"({}: {} will not do; write one long option, as in "--nodes=2")", key, quote(item)));
-    }
+  return list;
+}
+
+Words parse_words(const Json& profile, const std::string& key, const WordForm& form) {
+  Words words;
+  for (const Json& item : list_at(profile, key)) {
+    words.push_back(require_text(item, key));
+    if (!std::regex_match(words.back(), std::regex(form.pattern)))
+      throw InputError(fmt::format("{}: {} will not do; write {}", key, quote(item), form.advice));
   }
-  return options;
+  return words;
+}
+
+Queue parse_queue(const Json& entry, const std::string& path) {
+  constexpr int most = 1'000'000'000;
+  require_object(entry, path, {"name", "min_nodes", "max_nodes", "min_minutes", "max_minutes"});
+  const auto number = [&](const char* key, int least, int otherwise) {
+    const Parameter range{key, Type::integer, nullptr, "", 1.0 * least, most};
+    return normalize(range, entry.value(key, Json(otherwise)), key_path(path, key)).get<int>();
+  };
+  const int min_nodes = number("min_nodes", 1, 1);
+  const int min_minutes = number("min_minutes", 0, 0);
+  return {require_text(entry.value("name", Json()), path + ".name"), min_nodes,
+          number("max_nodes", min_nodes, most), min_minutes,
+          number("max_minutes", std::max(min_minutes, 1), most)};
 }
 
 std::map<std::string, std::string> parse_environment(const Json& variables) {
@@ -44,8 +71,8 @@ std::map<std::string, std::string> parse_environment(const Json& variables) {
 
 Site parse_site(const Json& profile) {
   require_object(profile, "",
-                 {"title", "gpus_per_node", "gpu_gigabytes", "qos", "allocation", "binding",
-                  "environment", "build_notes"});
+                 {"title", "scheduler", "gpus_per_node", "gpu_gigabytes", "qos", "queues",
+                  "allocation", "binding", "wrapper", "environment", "build_notes"});
   const auto read_number = [&](const char* key, Type type, double min) -> std::optional<double> {
     if (profile.value(key, Json()).is_null()) return std::nullopt;
     return normalize({key, type, nullptr, "", min, 4096}, profile[key], key).get<double>();
@@ -59,23 +86,22 @@ Site parse_site(const Json& profile) {
     site.gpu_bytes = *size * 0x1p30;
   }
   if (profile.contains("qos")) site.qos = require_text(profile["qos"], "qos");
-  site.allocation = parse_options(profile, "allocation");
-  site.binding = parse_options(profile, "binding");
+  const Parameter scheduler{"scheduler", Type::choice, nullptr, "", 0, 0, {"slurm", "pbs"}};
+  site.uses_pbs =
+      normalize(scheduler, profile.value("scheduler", Json("slurm")), "scheduler") == "pbs";
+  if (site.uses_pbs && !site.gpus_per_node)
+    throw InputError("gpus_per_node: PBS cannot size a job without it; add it");
+  for (const Json& entry : list_at(profile, "queues"))
+    site.queues.push_back(parse_queue(entry, fmt::format("queues[{}]", site.queues.size())));
+  site.allocation = parse_words(profile, "allocation", site.uses_pbs ? pbs_option : long_option);
+  site.binding = parse_words(profile, "binding", long_option);
+  site.wrapper = parse_words(profile, "wrapper", any_word);
   site.environment = parse_environment(profile.value("environment", Json::object()));
   site.build_notes = require_text(profile.value("build_notes", Json("")), "build_notes");
   return site;
 }
 
 }  // namespace
-
-Words Site::size_options(int ranks) const {
-  Words options{fmt::format("--ntasks={}", ranks)};
-  if (gpus_per_node) {
-    options.push_back(fmt::format("--nodes={}", (ranks - 1) / *gpus_per_node + 1));
-    options.push_back(fmt::format("--ntasks-per-node={}", std::min(ranks, *gpus_per_node)));
-  }
-  return options;
-}
 
 Site read_site(const std::string& name) {
   const Ranks alone;

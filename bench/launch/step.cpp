@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <fstream>
+#include <regex>
 #include <set>
 
 #include "report/result_file.hpp"
@@ -15,6 +15,28 @@
 namespace halobench::bench {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+/// The most telling first. A launcher's words come late: it ends the other ranks whatever the
+/// cause.
+enum class Clue : std::uint8_t { own, mpi_error, other_error, launcher, any_text, none };
+
+Clue classify(const std::string& line) {
+  static const std::regex launcher(
+      R"(^(srun|slurmstepd)\b.*error:|CANCELLED|on signal|EXIT STRING)");
+  static const std::regex mpi_error(
+      R"(MPI_ERR_|MPICH ERROR|Fatal error in|MPIDI_|GTL DEBUG|direct launched|error occurred in MPI_Init)");
+  static const std::regex other_error(R"(error:|what\(\):|\b(cuda|hip)Error|error while loading)",
+                                      std::regex::icase);
+  if (line.find("halobench: ") != std::string::npos) return Clue::own;
+  if (std::regex_search(line, launcher)) return Clue::launcher;
+  if (std::regex_search(line, mpi_error)) return Clue::mpi_error;
+  if (std::regex_search(line, other_error)) return Clue::other_error;
+  return line.find(' ') == std::string::npos ? Clue::none : Clue::any_text;
+}
+
+}  // namespace
 
 Step::Step(const JobPlan& plan, int ranks, const fs::path& folder)
     : plan_(plan),
@@ -56,20 +78,17 @@ std::optional<Json> Step::read() const {
 }
 
 std::string explain_from_log(const fs::path& log, std::uintmax_t offset) {
-  // The most telling first: our own message, then Slurm's, then mpirun's.
-  constexpr std::array clues{"halobench: ", "CANCELLED", "error:", "on signal", "EXIT STRING", " "};
   constexpr std::size_t max_length = 300;
   std::ifstream file(log);
   file.seekg(static_cast<std::streamoff>(offset));
   std::string best;
-  const auto* best_clue = clues.end();
+  Clue best_clue = Clue::none;
   for (std::string line; std::getline(file, line);) {
-    const auto* clue = std::find_if(clues.begin(), best_clue, [&](const char* text) {
-      return line.find(text) != std::string::npos;
-    });
-    if (clue == best_clue) continue;
-    best_clue = clue;
-    best = line.substr(0, std::min(max_length, line.find_last_not_of(" .\r") + 1));
+    line.resize(std::min(max_length, line.find_last_not_of(" .\r") + 1));
+    if (const Clue clue = classify(line); clue < best_clue) {
+      best_clue = clue;
+      best = line;
+    }
   }
   return best;
 }

@@ -67,6 +67,7 @@ class Sweep {
   }
 
   std::string describe() {
+    launcher_.require_mpi_to_start();
     std::string text = measure_cases(plan_.rank_counts());
     std::string commands;
     for (const Step& step : steps_) {
@@ -86,6 +87,7 @@ class Sweep {
   Outcome run() {
     if (options_.folder.empty()) throw InputError("--out: it is missing; name a folder");
     if (const std::set<int> missing = missing_rank_counts(); !missing.empty()) {
+      launcher_.require_mpi_to_start();
       measure_cases(missing);
       if (launcher_.needs_batch_job()) return queue(missing);
       require_program(command_for(steps_.front()).words.front(), "load it, or change --launcher");
@@ -149,19 +151,20 @@ class Sweep {
 
   [[nodiscard]] Outcome queue(const std::set<int>& rank_counts) const {
     const std::string text = launcher_.batch_script(rank_counts);
-    if (options_.submit) require_program("sbatch", "run this on the cluster, or drop --submit");
-    const OutputFile script(folder_ / "job.sbatch", true);
+    const std::string submitter = launcher_.submitter();
+    if (options_.submit) require_program(submitter, "run this on the cluster, or drop --submit");
+    const OutputFile script(folder_ / ("job." + submitter), true);
     script.save(text);
-    const Command submission{{"sbatch", (fs::path(".") / script.path()).string()}};
+    const Command submission{{submitter, (fs::path(".") / script.path()).string()}};
     const std::string table = (folder_ / "table.md").string();
     if (!options_.submit) {
       fmt::print(stderr,
                  "Wrote {}, whose job will write {}. Add --submit, or run: {}\n"
-                 "To run here without Slurm, add --launcher mpirun.\n",
+                 "To run here without a batch system, add --launcher mpirun.\n",
                  script.path().string(), table, submission.line());
       return {};
     }
-    const fs::path log = folder_ / "sbatch.log";
+    const fs::path log = folder_ / (submitter + ".log");
     const auto log_start = append_line(log, "$ " + submission.line());
     const auto failure = Supervisor().run(submission, log, std::chrono::minutes(5));
     fmt::print(stderr, "{}{}\n", read_file(log, 64).substr(log_start),

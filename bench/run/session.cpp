@@ -35,7 +35,7 @@ std::set<int> usable_cores() {
 
 void initialize_kokkos(const KokkosOptions& options) {
   Words words{"halobench"};
-  for (const auto& [name, value] : options) words.emplace_back(name).append("=").append(value);
+  append(words, to_arguments(options));
   std::vector<char*> arguments;
   for (std::string& word : words) arguments.push_back(word.data());
   int count = static_cast<int>(arguments.size());
@@ -51,7 +51,7 @@ Session::Session(const MpiJob& job, const GpuChoice& gpu, KokkosOptions options)
   // Kokkos would abort that rank alone, and a launcher may leave the others waiting.
   require_gpu_on_every_rank(world(), placement_, gpu.error);
   const auto on_node = Placement::deserialize(node().gather(placement_.serialize()));
-  options["--kokkos-disable-warnings"] = "1";  // crowding is flagged once, with the results
+  options.emplace("--kokkos-disable-warnings", "1");  // crowding is flagged once, with the results
   if (is_gpu_build()) options["--kokkos-device-id"] = std::to_string(gpu.device_id);
   if (std::getenv("OMP_NUM_THREADS") == nullptr && std::getenv("KOKKOS_NUM_THREADS") == nullptr) {
     options.emplace("--kokkos-num-threads", std::to_string(fair_thread_count(placement_, on_node)));
