@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(halobench VERSION 0.3.0 LANGUAGES CXX)
+project(halobench VERSION 0.4.0 LANGUAGES CXX)
 
 option(HALOBENCH_PROGRAM "Build the program, not just the library" ${PROJECT_IS_TOP_LEVEL})
 option(HALOBENCH_TESTS "Build the tests, where GoogleTest is found" ${PROJECT_IS_TOP_LEVEL})
@@ -18,15 +18,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-# No version in the call: Kokkos 5 would not answer to 4.5.
-find_package(Kokkos REQUIRED)
-if(Kokkos_VERSION VERSION_LESS 4.5)
-  message(FATAL_ERROR "halobench needs Kokkos 4.5 or newer, but found ${Kokkos_VERSION} in "
-                      "${Kokkos_DIR}. Point Kokkos_ROOT at another.")
-endif()
-if(HALOBENCH_REQUIRED_BACKEND)
-  kokkos_check(DEVICES ${HALOBENCH_REQUIRED_BACKEND})
-endif()
+include(cmake/KokkosChecks.cmake)
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI REQUIRED COMPONENTS CXX)
 

@@ -10,7 +10,7 @@ install(DIRECTORY kernels/halobench TYPE INCLUDE FILES_MATCHING PATTERN "*.hpp")
 install(EXPORT halobench NAMESPACE halobench:: FILE halobenchTargets.cmake DESTINATION ${package_folder})
 configure_package_config_file(cmake/halobenchConfig.cmake.in halobenchConfig.cmake
   INSTALL_DESTINATION ${package_folder})
-write_basic_package_version_file(halobenchConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+write_basic_package_version_file(halobenchConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/halobenchConfig.cmake
   ${PROJECT_BINARY_DIR}/halobenchConfigVersion.cmake DESTINATION ${package_folder})
 install(FILES CHANGELOG.md LICENSE README.md TYPE DOC)

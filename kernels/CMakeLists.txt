@@ -62,6 +62,8 @@ add_library(halobench::kernels ALIAS halobench_kernels)
 target_include_directories(halobench_kernels PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 target_compile_features(halobench_kernels PUBLIC cxx_std_20)
 target_link_libraries(halobench_kernels PUBLIC Kokkos::kokkos MPI::MPI_CXX)
+include(${PROJECT_SOURCE_DIR}/cmake/CrayGpuTransport.cmake)
+halobench_link_cray_gpu_transport(halobench_kernels "${Kokkos_DEVICES}")
 halobench_set_flags(halobench_kernels)
 
 # Fusing a multiply and an add rounds once instead of twice, and only some machines do it.

@@ -2,6 +2,8 @@ from pathlib import Path
 
 from spack.package import depends_on, license, variant, version
 from spack_repo.builtin.build_systems.cmake import CMakePackage
+from spack_repo.builtin.build_systems.cuda import CudaPackage
+from spack_repo.builtin.build_systems.rocm import ROCmPackage
 
 
 class Halobench(CMakePackage):  # type: ignore[misc]
@@ -21,7 +23,8 @@ class Halobench(CMakePackage):  # type: ignore[misc]
     depends_on("c", type="build")
     depends_on("cxx", type="build")
     depends_on("cmake@3.25:", type="build")
-    depends_on("kokkos@4.5: cxxstd=20")
+    depends_on("kokkos@4.5: cxxstd=20 ~cmake_lang")
+    depends_on("kokkos~alloc_async", when="^kokkos+cuda")
     depends_on("rocprim", when="^kokkos+rocm")
     depends_on("mpi")
     depends_on("benchmark@1.7:")
@@ -29,6 +32,14 @@ class Halobench(CMakePackage):  # type: ignore[misc]
     depends_on("fmt@9:")
     depends_on("cli11@2.1:")
     depends_on("amrex@25.10: dimensions=3", when="+amrex")
+    # AMReX is compared only on the device that Kokkos uses.
+    for arch in CudaPackage.cuda_arch_values:
+        depends_on(f"amrex+cuda cuda_arch={arch}", when=f"+amrex ^kokkos+cuda cuda_arch={arch}")
+    for arch in ROCmPackage.amdgpu_targets:
+        depends_on(
+            f"amrex+rocm amdgpu_target={arch}", when=f"+amrex ^kokkos+rocm amdgpu_target={arch}"
+        )
+    depends_on("amrex+sycl", when="+amrex ^kokkos+sycl")
 
     def cmake_args(self) -> list[str]:
         arguments = [
@@ -39,6 +50,10 @@ class Halobench(CMakePackage):  # type: ignore[misc]
         if self.spec.satisfies("^kokkos+rocm"):
             arguments.append(self.define("CMAKE_CXX_COMPILER", self.spec["hip"].hipcc))
             arguments.append(self.define("CMAKE_CXX_FLAGS", "-munsafe-fp-atomics"))
+        if self.spec.satisfies("^[virtuals=mpi] cray-mpich"):
+            # Where the build finds Cray's GPU transport library.
+            version_folder = Path(self.spec["mpi"].prefix).parents[2]
+            arguments.append(self.define("CMAKE_LIBRARY_PATH", str(version_folder / "gtl/lib")))
         if self.spec.satisfies("+amrex"):
             arguments.append(self.define("AMReX_ROOT", self.spec["amrex"].prefix))
         return arguments
