@@ -86,6 +86,9 @@ target_link_libraries(halobench_faulty PRIVATE halobench_program Kokkos::kokkos)
 halobench_test_program(small_program profile/small_program.cpp)
 target_link_libraries(small_program PRIVATE Kokkos::kokkos MPI::MPI_CXX)
 
+# Preloaded, it makes any MPI call itself Cray's.
+add_library(pretend_cray MODULE program/pretend_cray.cpp)
+
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/program program/test_*.py)
 foreach(script IN LISTS scripts)
   string(REGEX REPLACE "test_(.*)[.]py" "\\1" topic ${script})

@@ -1,4 +1,4 @@
-"""A private Slurm of one node on 127.0.0.1, with four dummy GPUs."""
+"""A private Slurm on 127.0.0.1, whose nodes have four dummy GPUs each."""
 
 import contextlib
 import getpass
@@ -16,8 +16,7 @@ SEARCH_PATH = os.environ["PATH"] + ":/usr/sbin"
 CONFIG = """
 ClusterName=test
 SlurmctldHost={host}(127.0.0.1)
-SlurmctldPort={controller_port}
-SlurmdPort={node_port}
+SlurmctldPort={ports[0]}
 SlurmUser={user}
 SlurmdUser={user}
 CommunicationParameters=NoInAddrAny,NoCtldInAddrAny
@@ -32,14 +31,18 @@ SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU
 SlurmdParameters=config_overrides
 StateSaveLocation={folder}
-SlurmdSpoolDir={folder}/spool
+SlurmdSpoolDir={folder}/spool-%n
 SlurmctldPidFile={folder}/slurmctld.pid
-SlurmdPidFile={folder}/slurmd.pid
+SlurmdPidFile={folder}/slurmd-%n.pid
 SlurmctldLogFile={folder}/slurmctld.log
-SlurmdLogFile={folder}/slurmd.log
+SlurmdLogFile={folder}/slurmd-%n.log
 GresTypes=gpu
-NodeName=node NodeHostname={host} NodeAddr=127.0.0.1 CPUs=8 Gres=gpu:4
-PartitionName=all Nodes=node Default=YES
+NodeName=DEFAULT CPUs=8 Gres=gpu:4
+NodeName=node1 NodeHostname={host} NodeAddr=127.0.0.1 Port={ports[1]}
+NodeName=node2 NodeHostname={host} NodeAddr=127.0.0.1 Port={ports[2]} Features=big
+NodeName=node3 NodeHostname={host} NodeAddr=127.0.0.1 Port={ports[3]} Features=big
+PartitionName=all Nodes=node1 Default=YES
+PartitionName=wide Nodes=node[2-3]
 """
 
 
@@ -72,27 +75,26 @@ class Cluster:
 def running_cluster():
     with contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        controller_port, node_port = free_ports(2)
         settings = CONFIG.format(
             host=socket.gethostname().split(".")[0],
             user=getpass.getuser(),
             interface="pmi2" if "hydra" in os.path.realpath(MPIEXEC) else "pmix",
             folder=folder,
-            controller_port=controller_port,
-            node_port=node_port,
+            ports=free_ports(4),
         )
         (folder / "slurm.conf").write_text(settings)
         (folder / "gres.conf").write_text(f"Name=gpu File={folder}/gpu[0-3]\n")
         for gpu in range(4):
             (folder / f"gpu{gpu}").symlink_to("/dev/null")
         cluster = Cluster(folder)
-        for words in (["slurmctld", "-D", "-i"], ["slurmd", "-D", "-N", "node"]):
+        nodes = [["slurmd", "-D", "-N", f"node{number}"] for number in (1, 2, 3)]
+        for words in (["slurmctld", "-D", "-i"], *nodes):
             daemon = subprocess.Popen(
                 words, env=os.environ | cluster.environment, stderr=subprocess.DEVNULL
             )
             stack.enter_context(daemon)
             stack.callback(daemon.terminate)
-        wait_until(lambda: "idle" in cluster.call("sinfo").stdout)
+        wait_until(lambda: cluster.call("sinfo", "-Nho%t").stdout.split() == ["idle"] * 3)
         yield cluster
         cluster.call("scancel", "--partition=all")
         wait_until(lambda: not cluster.jobs())

@@ -1,7 +1,12 @@
 """Sweeps through a real Slurm."""
 
+import json
+import os
+import pty
 import re
+import shlex
 import shutil
+import subprocess
 import unittest
 
 from slurm_cluster import SEARCH_PATH, running_cluster
@@ -46,6 +51,37 @@ class InAnAllocation(LauncherChecks, SweepTest):
             visible = [rank.get("visible_gpus") for rank in context["placement"]]
             self.assertEqual(len(set(visible)), views, visible)
             self.assertEqual(context["environment"]["HSA_XNACK"], "1")
+
+    def test_a_failed_step_shows_mpis_own_error(self):
+        config = {"benchmarks": [{"kind": "faulty", "variants": ["misuses_mpi"], "ranks": 2}]}
+        table = self.sweep(config, "--check", status=1).stdout
+        self.assertRegex(table, "the step of 2 ranks: .*(MPI_ERR_RANK|Invalid rank)")
+
+    def test_the_shell_of_srun_pty_is_alone_and_what_it_launches_is_not(self):
+        self.write("config.json", halo(variants=["fill"]))
+        run = f"{shlex.quote(str(self.program))} --config config.json --check"
+        script = f"""
+            [ "$SLURM_PROCID" = 0 ] || exit 0
+            exec >shell.log 2>&1
+            {run} --out alone.json
+            {run.replace(" --config", " sweep --ranks 2 --config")} --out out
+            srun --overlap -n2 {shlex.quote(str(self.program))} --version >step.txt </dev/null
+        """
+        leader, follower = pty.openpty()
+        self.addCleanup(os.close, leader)
+        self.addCleanup(os.close, follower)
+        subprocess.run(
+            ["srun", "-n2", "--cpus-per-task=2", "--pty", "sh", "-c", script],
+            cwd=self.folder,
+            env=os.environ | self.environment,
+            stdin=follower,
+            stdout=follower,
+            timeout=120,
+            check=True,
+        )
+        alone = json.loads((self.folder / "alone.json").read_text())
+        self.assertEqual((alone["context"]["ranks"], self.result(2)["complete"]), (1, True))
+        self.assertEqual(len((self.folder / "step.txt").read_text().splitlines()), 1)
 
     def test_a_step_too_big_for_the_allocation_fails_alone(self):
         outcome = self.sweep(halo(variants=["fill"]), "--check", "--ranks", "1,64", status=1)
@@ -96,6 +132,19 @@ class InABatchJob(SweepTest):
         wait_until(lambda: not cluster.jobs())
         self.assertEqual([record["status"] for record in self.result(2)["results"]], ["ok", "ok"])
         self.assertEqual(self.result(2)["results"][0], before)
+
+    def test_the_generic_site_packs_each_step_onto_the_fewest_nodes(self):
+        self.write("node", '#!/bin/sh\necho "$SLURM_NTASKS $SLURMD_NODENAME" >>nodes\n')
+        job = ["-p", "wide", "-C", "big", "-A", "ours", "-t", "UNLIMITED", "--submit"]
+        stand_in = [f"--launcher-arg={word}" for word in ("--mpi=none", "sh", "node")]
+        submitted = self.sweep(halo(ranks=[4, 6]), "--site", "generic", *job, *stand_in).stderr
+        wait_until(lambda: not cluster.jobs())
+        tasks = sorted((self.folder / "nodes").read_text().splitlines())
+        self.assertEqual((len(tasks), len(set(tasks[:4])), len(set(tasks[4:]))), (10, 1, 2), tasks)
+        number = re.search(r"Submitted batch job (\d+)", submitted)[1]
+        description = cluster.call("scontrol", "show", "job", number).stdout
+        for field in ("Partition=wide", "Features=big", "Account=ours", "TimeLimit=UNLIMITED"):
+            self.assertIn(field, description)
 
     def test_a_refused_submission_shows_slurms_reason(self):
         outcome = self.sweep(halo(), "--site", "frontier", "--submit", status=1)

@@ -59,6 +59,12 @@ class Mpirun(LauncherChecks, SweepTest):
         self.call(*words, environment=self.environment)
         self.assertEqual(self.result(1, AWKWARD)["results"][0]["status"], "ok")
 
+    def test_kokkoss_options_reach_the_steps(self):
+        self.sweep(halo(variants=["fill"]), "--check", "--kokkos-num-threads=3")
+        self.assertEqual(self.result(1)["context"]["threads"], 3)
+        for option in ("--kokkos-num-threads=0", "--kokkos-map-device-id-by=luck", "--kokkos-x"):
+            self.assert_refusal(self.call(option, status=2), option.split("=")[0])
+
     def test_efficiency_follows_from_the_times(self):
         strong, weak = (
             halo(variants=["fill"], scaling=scaling, max_grid_size=4)["benchmarks"][0]
@@ -102,12 +108,13 @@ class BeforeTheQueue(SweepTest):
         for file in (ROOT / "configs/sites").iterdir():
             self.assertIn(file.name, listing)
             shutil.copy(file, self.folder / "mine.json")
+            words = ["sweep", "--config", self.write("c.json", halo()), "--ranks", "9", "--dry-run"]
             shipped, copy = (
-                self.steps(self.sweep(halo(), "--ranks", "9", "--site", site, "--dry-run").stdout)
+                self.steps(self.call(*words, "--site", site).stdout)
                 for site in (file.stem, "mine.json")
             )
             self.assertEqual(shipped, copy)
-            self.assertIn("--ntasks=9", shipped[0])
+            self.assertRegex(" ".join(shipped[0]), " (--ntasks=|-n )9 ")
 
     def test_a_case_too_big_for_the_sites_gpus_is_refused(self):
         config = halo(n_cell=2048, max_grid_size=256, variants=["fill"])
@@ -141,6 +148,10 @@ class BeforeTheQueue(SweepTest):
             ({"gpu_per_node": 4}, "gpus_per_node"),
             ({"gpus_per_node": 0}, "gpus_per_node"),
             ({"binding": ["-c 7"]}, "long option"),
+            ({"scheduler": "pbs"}, "gpus_per_node"),
+            ({"scheduler": "pbs", "gpus_per_node": 1, "allocation": ["-l a\nb"]}, "qsub"),
+            ({"queues": [{"max_nodes": 2}]}, "queues[0].name"),
+            ({"queues": [{"name": "q", "min_minutes": 9, "max_minutes": 5}]}, "max_minutes"),
             ({"environment": {"A B": "1"}}, "variable"),
         ]:
             name = self.write("site.json", json.dumps(site))
