@@ -116,6 +116,7 @@ class Config(ProgramTest):
     def test_list_names_what_there_is_and_shipped_configs_are_valid(self):
         names = {row[0] for row in table_rows(self.call("list").stdout)}
         configs = {"perlmutter.json", "mi250x.json", "small-boxes.json", "quick.json"}
+        configs |= {"selftest.json", "gpu-targets.json", "gpu-tuning.json"}
         self.assertLessEqual({*OUR_VARIANTS, "amrex_sum", "dst_nghost", "calls", *configs}, names)
         for config in configs:
             self.assertIn("sum_gather", self.call("--config", config, "--dry-run").stdout)
