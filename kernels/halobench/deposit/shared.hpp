@@ -144,8 +144,9 @@ class SharedDeposit {
   }
 
   void add_in_scratch(const ExecutionSpace& space, const TeamKernel& kernel) const {
-    launch_teams<WideKernelBounds>("halobench::deposit::shared::add", space, tiles_.count(),
-                                   tiles_.lists(), scratch_bytes(tiles_.size), kernel);
+    launch_teams<Kokkos::LaunchBounds<256, 1>>("halobench::deposit::shared::add", space,
+                                               tiles_.count(), tiles_.lists(),
+                                               scratch_bytes(tiles_.size), kernel);
   }
 
   /// Four colours, unless a tile is narrower than the stencil.

@@ -66,11 +66,9 @@ KOKKOS_FORCEINLINE_FUNCTION T* scratch_array(const Team& team, int size) {
   return static_cast<T*>(team.team_shmem().get_shmem_aligned(size * sizeof(T), alignof(T)));
 }
 
-/// For a kernel that needs many registers. HIP otherwise compiles for teams of 1024, which leaves a
-/// thread half of what it could have.
-using WideKernelBounds = Kokkos::LaunchBounds<256, 2>;
-
-/// Launches teams of `threads` threads, or of as many as the kernel can have.
+/// Launches teams of `threads` threads, or of as many as the kernel can have. Give `Bounds` to a
+/// kernel that needs many registers: HIP otherwise compiles it for teams of 1024, which leaves a
+/// thread few.
 template <class Bounds = Kokkos::LaunchBounds<>, class Kernel>
 void launch_teams(const char* label, const ExecutionSpace& space, int teams, int threads,
                   std::size_t scratch_bytes, const Kernel& kernel) {

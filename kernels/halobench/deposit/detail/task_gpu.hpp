@@ -50,8 +50,9 @@ struct GpuTask {
                          std::max(shape.pieces_per_task * chunk_size, shape.copies_per_task)};
     const std::size_t bytes = kernel.window_words * sizeof(Word) + kernel.cells * sizeof(int) +
                               kernel.max_slots * sizeof(Slot) + scratch_slack;
-    launch_teams<WideKernelBounds>("halobench::deposit::tiles::sum", space, tasks, kernel.cells,
-                                   bytes, kernel);
+    // Two teams on a multiprocessor, so that one works while the other waits at a barrier.
+    launch_teams<Kokkos::LaunchBounds<256, 2>>("halobench::deposit::tiles::sum", space, tasks,
+                                               kernel.cells, bytes, kernel);
   }
 
   Binned<Physics> binned;

@@ -28,7 +28,7 @@ struct Survey {
 
   KOKKOS_FUNCTION void operator()(const Team& team) const {
     const Survey own = *this;  // which no store below can alias
-    int* const tiles = scratch_array<int>(team, pitch * chunks.per_block);
+    int* const tiles = scratch_array<int>(team, pitch * chunks.per_block());
     chunks.for_each_block(team, [&](int first_chunk, int count) {
       own.survey_block(team, first_chunk, count, tiles);
     });
@@ -146,7 +146,6 @@ BinTotals TileBins<How>::survey(const ExecutionSpace& space, const Particles<0>&
   chunks_ = {static_cast<int>(particles.count),
              count,
              per_team,
-             tuning_.binning_chunks,
              tiling_.count,
              sets,
              per_set,
@@ -154,7 +153,7 @@ BinTotals TileBins<How>::survey(const ExecutionSpace& space, const Particles<0>&
              piece_counts_.reserve(space, count),
              by_chunk_.reserve(space, most_pieces)};
   launch_teams("halobench::deposit::bins::survey", space, teams, threads_per_team(),
-               sizeof(int) * Survey<How>::pitch * chunks_.per_block + scratch_slack,
+               sizeof(int) * Survey<How>::pitch * chunks_.per_block() + scratch_slack,
                Survey<How>{tiling_, chunks_, particles.x, particles.y, tuning_.max_span});
 
   TileShape shape = tiling_.shape;

@@ -82,12 +82,12 @@ struct Chunks {
   static constexpr bool is_gpu = How == Schedule::gpu;
   /// A CPU thread takes a chunk at a time, as vectors.
   static constexpr int lanes_per_thread = is_gpu ? 1 : chunk_size;
+  static constexpr int chunks_per_cpu_block = 64;
   static constexpr std::uint8_t copied = 255;
 
   int particles;
   int count;
   int per_team;
-  int per_block;  ///< chunks that a team takes at a time
   int tiles;
   /// A CPU thread has its own set. GPU teams share a few, so a crowded tile is not one hot counter.
   int counter_sets;
@@ -97,6 +97,11 @@ struct Chunks {
   Piece* pieces;
 
   [[nodiscard]] int teams() const { return (count + per_team - 1) / per_team; }
+
+  /// The chunks that a team takes at a time: on a GPU, all of its own.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int per_block() const {
+    return is_gpu ? per_team : chunks_per_cpu_block;
+  }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Piece& piece(int chunk, int number) const {
     return pieces[number * count + chunk];
@@ -117,8 +122,11 @@ struct Chunks {
   KOKKOS_FORCEINLINE_FUNCTION void for_each_block(const Team& team, Visit visit) const {
     const int begin = team.league_rank() * per_team;
     const int end = Kokkos::min(begin + per_team, count);
-    for (int first = begin; first < end; first += per_block) {
-      visit(first, Kokkos::min(per_block, end - first));
+    if constexpr (is_gpu) {
+      visit(begin, end - begin);
+    } else {
+      for (int first = begin; first < end; first += per_block())
+        visit(first, Kokkos::min(per_block(), end - first));
     }
   }
 
