@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from spack.package import depends_on, license, variant, version
+from spack.package import conflicts, depends_on, license, variant, version
 from spack_repo.builtin.build_systems.cmake import CMakePackage
 from spack_repo.builtin.build_systems.cuda import CudaPackage
 from spack_repo.builtin.build_systems.rocm import ROCmPackage
@@ -24,7 +24,7 @@ class Halobench(CMakePackage):  # type: ignore[misc]
     depends_on("cxx", type="build")
     depends_on("cmake@3.25:", type="build")
     depends_on("kokkos@4.5: cxxstd=20 ~cmake_lang")
-    depends_on("kokkos~alloc_async", when="^kokkos+cuda")
+    conflicts("^kokkos+alloc_async", msg="it breaks MPI's copies between GPUs")
     depends_on("rocprim", when="^kokkos+rocm")
     depends_on("mpi")
     depends_on("benchmark@1.7:")
