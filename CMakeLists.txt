@@ -25,7 +25,9 @@ find_package(MPI REQUIRED COMPONENTS CXX)
 # These follow CMAKE_CXX_FLAGS, and so undo whatever lets the compiler reorder sums or ignore NaN.
 if(CMAKE_CXX_COMPILER_ID STREQUAL IntelLLVM)
   set(halobench_ieee_flags -fp-model=precise)
-elseif(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+elseif(CMAKE_CXX_COMPILER_ID MATCHES Clang)
+  set(halobench_ieee_flags -fno-fast-math) # here it undoes each of its parts too
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   set(halobench_ieee_flags -fno-fast-math -fno-unsafe-math-optimizations -fno-associative-math
     -fno-reciprocal-math -fno-finite-math-only -fsigned-zeros)
 endif()

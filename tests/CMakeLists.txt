@@ -34,6 +34,7 @@ endfunction()
 
 add_library(kernel_test_main OBJECT kernels/main.cpp)
 target_link_libraries(kernel_test_main PUBLIC halobench::kernels GTest::gtest)
+target_compile_options(kernel_test_main PRIVATE ${halobench_ieee_flags})
 
 halobench_test_program(kernel_tests
   kernels/contract_test.cpp kernels/grid_test.cpp kernels/halo_test.cpp kernels/hard_cases_test.cpp
@@ -58,6 +59,7 @@ add_executable(unsafe_flags_tests deposit/unsafe_target_test.cpp deposit/unsafe_
 target_compile_options(unsafe_flags_tests PRIVATE -funsafe-math-optimizations -ffinite-math-only)
 set_source_files_properties(deposit/unsafe_source_test.cpp PROPERTIES
   COMPILE_OPTIONS "-fassociative-math;-fno-signed-zeros")
+target_link_options(unsafe_flags_tests PRIVATE -ffast-math) # flushes subnormal numbers to zero
 target_link_libraries(unsafe_flags_tests PRIVATE kernel_test_main halobench::reproducible)
 halobench_mpi_test(unsafe_flags_tests 1 1)
 

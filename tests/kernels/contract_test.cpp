@@ -6,6 +6,7 @@
 #include "halobench/halo/census.hpp"
 #include "halobench/halo/plan.hpp"
 #include "halobench/input_error.hpp"
+#include "halobench/platform/launch.hpp"
 #include "reference.hpp"
 #include "spies.hpp"
 
@@ -52,6 +53,21 @@ TEST_F(Contract, ACallAllocatesNoArray) {
   }
 }
 
+struct Nothing {
+  KOKKOS_FUNCTION void operator()(int /*thread*/) const {}
+};
+
+/// Kokkos 5 copies a kernel's label, and SYCL's runtime allocates for each submission.
+std::int64_t heap_use_of_a_launch(const ExecutionSpace& space) {
+  const std::string label = "a label too long to lie within its string";
+  std::int64_t before = 0;
+  for (int launch = 0; launch < 2; ++launch) {
+    before = heap_allocations();
+    Kokkos::parallel_for(label, Range(space, 0, 64), Nothing{});
+  }
+  return heap_allocations() - before;
+}
+
 TEST_F(Contract, AFillOrGatherAddsNoHeapUseToThatOfALaunch) {
   const Field whole(space, cube(16, 8, {{2, 2, 2}}).shape(0, 1));
   for (const HaloMethod method : {HaloMethod::fill, HaloMethod::sum_gather}) {
@@ -59,7 +75,8 @@ TEST_F(Contract, AFillOrGatherAddsNoHeapUseToThatOfALaunch) {
     plan.run(space, whole);
     const std::int64_t before = heap_allocations();
     plan.run(space, whole);
-    EXPECT_LE(heap_allocations() - before, 1);  // Kokkos 5 copies a kernel's label
+    const std::int64_t of_call = heap_allocations() - before;
+    EXPECT_LE(of_call, heap_use_of_a_launch(space));
     space.fence();
   }
 }

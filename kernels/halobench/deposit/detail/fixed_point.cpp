@@ -3,8 +3,19 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <limits>
+#include <stdexcept>
 
 namespace halobench::detail {
+namespace {
+
+bool flushes_subnormals() {
+  const volatile double least_normal = std::numeric_limits<double>::min();
+  const volatile double half = least_normal / 2;
+  return half * 2 != least_normal;
+}
+
+}  // namespace
 
 Scale::Scale(int largest_exponent, std::int64_t terms) {
   // In steps of eight times, so that data which changes slowly keeps its scale.
@@ -18,6 +29,12 @@ Scale::Scale(int largest_exponent, std::int64_t terms) {
                     std::max(count_bits - spare_bits, 0);
   inverse_ = std::ldexp(1.0, -power);
   unit_ = std::ldexp(0x1p35, power - fraction_bits);
+  const bool needs_subnormals = !std::isnormal(inverse_) || !std::isnormal(unit_);
+  if (largest_exponent > 0 && needs_subnormals && flushes_subnormals()) {
+    throw std::runtime_error(
+        "this program flushes subnormal numbers to zero, and an exact sum of values so large or so "
+        "small needs them; build main with -fp-model=precise, and link without -ffast-math");
+  }
 }
 
 }  // namespace halobench::detail

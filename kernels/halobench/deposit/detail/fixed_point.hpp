@@ -77,7 +77,8 @@ struct alignas(16) Quanta {
 /// A power of two above every term of a sum. It depends on nothing that an order could change.
 class Scale {
  public:
-  /// For `terms` terms in all, none with a biased exponent above `largest_exponent`.
+  /// For `terms` terms in all, none with a biased exponent above `largest_exponent`. Throws
+  /// std::runtime_error if the scale is subnormal and this program flushes such numbers.
   explicit Scale(int largest_exponent = 0, std::int64_t terms = 0);
 
   bool operator==(const Scale&) const = default;
