@@ -74,3 +74,23 @@ class Install(ProgramTest):
         self.assert_examples_work(
             f"-DHALOBENCH_GIT={source.as_uri()}", f"-DKokkos_DIR={CACHE['Kokkos_DIR']}"
         )
+
+    def test_no_source_that_a_gpu_compiler_sees_includes_json(self):
+        """Those targets do not link it, so they would not find a copy that CMake downloads."""
+        if CACHE["CMAKE_GENERATOR"] != "Ninja":
+            self.skipTest("only Ninja lists what each source included")
+        entries = self.tool("ninja", "-C", BUILD, "-t", "deps").split("\n\n")
+        device = [text for text in entries if re.match(r"\S+_(device|unfused)\.dir", text)]
+        self.assertGreater(len(device), 10)
+        self.assertEqual([text.split(":")[0] for text in device if "nlohmann" in text], [])
+
+    def test_the_package_matches_only_its_minor_version(self):
+        prefix = self.install()
+        major, minor = map(int, CACHE["CMAKE_PROJECT_VERSION"].split(".")[:2])
+        for wanted, answer in [(minor, "TRUE"), (minor - 1, "FALSE")]:
+            script = f"""set(PACKAGE_FIND_VERSION {major}.{wanted})
+                set(PACKAGE_FIND_VERSION_MAJOR {major})
+                set(PACKAGE_FIND_VERSION_MINOR {wanted})
+                include("{next(prefix.rglob("halobenchConfigVersion.cmake"))}")
+                message(STATUS ${{PACKAGE_VERSION_COMPATIBLE}})"""
+            self.assertIn(answer, self.tool("cmake", "-P", self.write("ask.cmake", script)))
