@@ -160,6 +160,7 @@ void add_record_notes(const Section& section, Notes& notes) {
   }
 }
 
+/// A peer's difference is a finding, so it is not counted.
 void add_digest_tally(const Section& section, Notes& notes) {
   int checked = 0;
   int failed = 0;
@@ -167,7 +168,7 @@ void add_digest_tally(const Section& section, Notes& notes) {
   int matching = 0;
   for (const Block& block : section.blocks) {
     for (const Json* record : block.records) {
-      if (record->at("status") == "skipped") continue;
+      if (record->at("status") == "skipped" || record->value("origin", "") == "peer") continue;
       ++checked;
       if (record->at("status") == "failed") ++failed;
       if (!record->contains("expected_digest")) continue;
