@@ -25,7 +25,9 @@ struct Column {
   KOKKOS_FORCEINLINE_FUNCTION void prepare_to_write(const Block& block) const {
     if (!reads_first) return;
     for (int n = 0; n < Rows; ++n) {
-      [[maybe_unused]] const double fetched = static_cast<const volatile double&>(at(block, n));
+      // Through a pointer: Clang 17 drops the read from a cast to a volatile reference.
+      const volatile double* const place = &at(block, n);
+      [[maybe_unused]] const double fetched = *place;
     }
   }
 };
