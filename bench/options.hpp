@@ -53,6 +53,8 @@ struct SweepOptions {
   std::optional<std::string> time;
   bool submit = false;
 
+  /// A dry run may name none.
+  [[nodiscard]] std::string folder_or_example() const { return folder.empty() ? "sweep" : folder; }
   [[nodiscard]] bool describes_job() const {
     return site || account || qos || partition || constraint || reservation || time || submit;
   }

@@ -81,7 +81,7 @@ Words Launcher::sweep_in_job() const {
   Words words{run_.program, "sweep"};
   if (!site_.uses_pbs) append_option(words, "--launcher", "srun");
   append(words, run_.arguments());
-  append_option(words, "--out", sweep_.folder);
+  append_option(words, "--out", sweep_.folder_or_example());
   append_option(words, "--step-timeout", std::to_string(sweep_.step_timeout));
   if (!sweep_.ranks.empty()) {
     append_option(words, "--ranks", fmt::format("{}", fmt::join(sweep_.ranks, ",")));

@@ -55,7 +55,7 @@ class Sweep {
  public:
   Sweep(const RunOptions& run, const SweepOptions& options)
       : options_(options),
-        folder_(options.folder.empty() ? "sweep" : options.folder),
+        folder_(options.folder_or_example()),
         launcher_(run, options),
         plan_(run, alone_, options.ranks) {
     for (const int ranks : plan_.rank_counts()) steps_.emplace_back(plan_, ranks, folder_);

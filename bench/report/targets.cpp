@@ -73,6 +73,12 @@ std::optional<std::string> reason_not_to_judge(const Json& context) {
   return std::nullopt;
 }
 
+const char* verdict_on(const Seconds& time, const Seconds& limit, bool may_judge) {
+  if (!time || !limit) return "not measured";
+  if (!may_judge) return "not judged";
+  return *time <= *limit ? "met" : "missed";
+}
+
 }  // namespace
 
 std::string render_targets(const Section& section) {
@@ -87,13 +93,9 @@ std::string render_targets(const Section& section) {
         const Target target = Target::parse(written, "targets");
         const Seconds time = time_of(*record, target.phase);
         const Seconds limit = limit_of(target, block, *record);
-        std::string verdict = "not measured";
-        if (const auto reason = reason_not_to_judge(*block.context); reason && time && limit) {
-          verdict = "not judged";
-          note = " Not judged: " + escape(*reason) + '.';
-        } else if (time && limit) {
-          verdict = *time <= *limit ? "met" : "missed";
-        }
+        const auto reason = reason_not_to_judge(*block.context);
+        if (reason) note = " Not judged: " + escape(*reason) + '.';
+        const char* const verdict = verdict_on(time, limit, !reason);
         ++counts[verdict];
         table.rows.push_back({block.kind(), record->at("case").at("name"),
                               section.label(*record) + (target.phase ? ", " + *target.phase : ""),

@@ -159,16 +159,15 @@ void team_sort_pairs(const ExecutionSpace& space, std::uint32_t* keys, int* valu
                      void* scratch) {
   if (count == 0) return;
   const int tiles = count_tiles(count);
-  const int team_size = on_gpu ? threads : 1;
   const int passes = (bits - 1) / digit_bits + 1;
   for (int number = 0; number < passes; ++number) {
     const Pass pass{keys, values, count, number * digit_bits, static_cast<int*>(scratch)};
-    launch_teams("halobench::sort::count", space, tiles, team_size, RankedTile::scratch_bytes,
-                 CountTile{pass});
+    launch_teams("halobench::sort::count", space, tiles, on_gpu ? threads : 1,
+                 RankedTile::scratch_bytes, CountTile{pass});
     Kokkos::parallel_scan("halobench::sort::place", Range(space, 0, digits * tiles),
                           CountsToStarts{pass.starts});
-    launch_teams("halobench::sort::move", space, tiles, team_size, MoveTile::scratch_bytes,
-                 MoveTile{pass, sorted_keys, sorted_values});
+    launch_teams("halobench::sort::move", space, tiles, on_gpu ? threads : 1,
+                 MoveTile::scratch_bytes, MoveTile{pass, sorted_keys, sorted_values});
     std::swap(keys, sorted_keys);
     std::swap(values, sorted_values);
   }
