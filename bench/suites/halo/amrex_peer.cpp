@@ -15,6 +15,7 @@
 #include <iostream>
 #include <string>
 
+#include "halobench/messages/gpu_aware_mpi.hpp"
 #include "halobench/platform/vendor.hpp"
 #include "suites/peer_error.hpp"
 

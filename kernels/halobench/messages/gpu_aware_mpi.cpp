@@ -3,7 +3,6 @@
 #include <array>
 
 #include "halobench/input_error.hpp"
-#include "halobench/platform/vendor.hpp"
 
 namespace halobench {
 

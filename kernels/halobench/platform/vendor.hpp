@@ -5,8 +5,6 @@
 #include <optional>
 #include <string>
 
-#include "halobench/messages/gpu_aware_mpi.hpp"
-
 // The vendor* files are the only ones that call CUDA, HIP, SYCL or an MPI extension.
 namespace halobench {
 
@@ -22,6 +20,17 @@ struct Gpu {
 struct GpuCount {
   int count = 0;
   std::string error;  ///< why there is none, in the driver's words
+};
+
+/// What the MPI library and the environment say about GPU memory.
+struct MpiEvidence {
+  enum class Library : std::uint8_t { open_mpi, mpich, cray_mpich, other };
+
+  Library library = Library::other;
+  int major_version = 0;
+  std::optional<bool> answer{};  ///< of its query for this build's GPU, if it has one
+  std::string cray_setting{};    ///< MPICH_GPU_SUPPORT_ENABLED
+  std::string user_setting{};    ///< HALOBENCH_GPU_AWARE_MPI
 };
 
 enum class GpuDriver : std::uint8_t { cuda, hip, level_zero, other };

@@ -12,25 +12,38 @@ std::int64_t volume(const StridedBlock& block) {
   return std::int64_t{block.extent[0]} * block.extent[1] * block.extent[2];
 }
 
+/// Appends `block` in parts of up to `max_size` values: whole planes, else whole rows, if they fit.
+void split(const StridedBlock& block, int max_size, std::vector<StridedBlock>& parts) {
+  const auto [columns, rows, planes] = block.extent;
+  const int width = std::min(columns, max_size);
+  const int height = std::min(rows, max_size / width);
+  const int depth = std::min(planes, max_size / width / height);
+  for (int k = 0; k < planes; k += depth) {
+    for (int j = 0; j < rows; j += height) {
+      for (int i = 0; i < columns; i += width) {
+        parts.push_back({block.offset + i + j * block.row_stride + k * block.plane_stride,
+                         {std::min(width, columns - i), std::min(height, rows - j),
+                          std::min(depth, planes - k)},
+                         block.row_stride,
+                         block.plane_stride});
+      }
+    }
+  }
+}
+
 /// Groups of blocks with up to `max_size` values each. Only extents decide, so both ends cut alike.
 std::vector<std::vector<StridedBlock>> cut(const std::vector<StridedBlock>& blocks, int max_size) {
+  std::vector<StridedBlock> parts;
+  for (const StridedBlock& block : blocks) split(block, max_size, parts);
   std::vector<std::vector<StridedBlock>> pieces;
   std::int64_t room = 0;
-  for (const StridedBlock& block : blocks) {
-    const int width = std::min(block.extent[0], max_size);
-    const int height = std::min(block.extent[1], max_size / width);
-    const Box whole{{}, block.extent - Index3{1, 1, 1}};
-    for_each_tile(whole, {}, {width, height, max_size / width / height}, [&](const Box& tile) {
-      const auto [i, j, k] = tile.lo;
-      const StridedBlock part{block.offset + i + j * block.row_stride + k * block.plane_stride,
-                              tile.extent(), block.row_stride, block.plane_stride};
-      if (volume(part) > room) {
-        pieces.emplace_back();
-        room = max_size;
-      }
-      pieces.back().push_back(part);
-      room -= volume(part);
-    });
+  for (const StridedBlock& part : parts) {
+    if (volume(part) > room) {
+      pieces.emplace_back();
+      room = max_size;
+    }
+    pieces.back().push_back(part);
+    room -= volume(part);
   }
   return pieces;
 }

@@ -1,10 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <vector>
-
-#include "halobench/grid/box.hpp"
 
 namespace halobench::detail {
 
@@ -23,7 +22,7 @@ struct Message {
 /// Rows of doubles in a field, in planes.
 struct StridedBlock {
   std::int64_t offset = 0;
-  Index3 extent{};
+  std::array<int, 3> extent{};
   std::int64_t row_stride = 0;
   std::int64_t plane_stride = 0;
 };
