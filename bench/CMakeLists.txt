@@ -49,22 +49,25 @@ include(${PROJECT_SOURCE_DIR}/cmake/AmrexPeer.cmake)
 # An object library, as nothing refers to a suite: it registers itself.
 add_library(halobench_harness OBJECT
   command_line.cpp
-  options.cpp
-  shell_words.cpp
   compare/compare.cpp
   compare/regression.cpp
   compare/verdict.cpp
   config/box_file.cpp
   config/config.cpp
   config/expectations.cpp
-  config/files.cpp
-  config/json_text.cpp
   config/overrides.cpp
-  config/parameter.cpp
   config/scaling.cpp
   config/schema.cpp
   config/selection.cpp
   config/table_style.cpp
+  core/files.cpp
+  core/json_text.cpp
+  core/options.cpp
+  core/parameter.cpp
+  core/process_memory.cpp
+  core/shell_words.cpp
+  core/statistics.cpp
+  core/suite.cpp
   launch/job_time.cpp
   launch/launcher.cpp
   launch/pbs.cpp
@@ -81,10 +84,10 @@ add_library(halobench_harness OBJECT
   report/matching.cpp
   report/notes.cpp
   report/report.cpp
-  report/result_file.cpp
   report/scaling.cpp
   report/side_by_side.cpp
   report/targets.cpp
+  results/result_file.cpp
   run/context.cpp
   run/dry_run.cpp
   run/gauges.cpp
@@ -94,12 +97,10 @@ add_library(halobench_harness OBJECT
   run/output_file.cpp
   run/phases.cpp
   run/placement.cpp
-  run/process_memory.cpp
   run/record.cpp
   run/result_writer.cpp
   run/resume.cpp
   run/run.cpp
-  run/statistics.cpp
   run/timing.cpp
   suites/agents/suites.cpp
   suites/deposit/suite.cpp
@@ -110,7 +111,6 @@ add_library(halobench_harness OBJECT
   suites/managed.cpp
   suites/particle_mesh/suite.cpp
   suites/planning/suite.cpp
-  suites/suite.cpp
   suites/vectors/suite.cpp
   shipped.cpp
   build_info.cpp)
@@ -120,14 +120,14 @@ target_link_libraries(halobench_harness
 
 # What the program shares with the profiler for KOKKOS_TOOLS_LIBS.
 add_library(halobench_profile_core STATIC
+  core/launch_environment.cpp
+  core/markdown.cpp
+  core/ranks.cpp
+  core/units.cpp
   profile/merge.cpp
   profile/profiler.cpp
-  profile/tables.cpp
   profile/trace.cpp
-  report/markdown.cpp
-  report/units.cpp
-  run/launch_environment.cpp
-  run/ranks.cpp)
+  results/profile_tables.cpp)
 target_include_directories(halobench_profile_core PUBLIC . ${PROJECT_SOURCE_DIR}/kernels)
 target_link_libraries(halobench_profile_core
   PUBLIC nlohmann_json::nlohmann_json fmt::fmt MPI::MPI_CXX)

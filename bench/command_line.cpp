@@ -6,9 +6,9 @@
 #include <map>
 #include <sstream>
 
+#include "core/suite.hpp"
 #include "halobench/input_error.hpp"
 #include "run/build_info.hpp"
-#include "suites/suite.hpp"
 
 namespace halobench::bench {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "options.hpp"
+#include "core/options.hpp"
 
 namespace halobench::bench {
 

@@ -11,13 +11,13 @@
 #include <unordered_map>
 
 #include "compare/verdict.hpp"
+#include "core/markdown.hpp"
+#include "core/suite.hpp"
+#include "core/units.hpp"
 #include "halobench/input_error.hpp"
-#include "report/markdown.hpp"
 #include "report/matching.hpp"
-#include "report/result_file.hpp"
 #include "report/section.hpp"
-#include "report/units.hpp"
-#include "suites/suite.hpp"
+#include "results/result_file.hpp"
 
 namespace halobench::bench {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "options.hpp"
+#include "core/options.hpp"
 
 namespace halobench::bench {
 

@@ -7,7 +7,7 @@
 #include <span>
 #include <string>
 
-#include "json.hpp"
+#include "core/json.hpp"
 
 // docs/compare.md gives the method, and how often it errs.
 namespace halobench::bench {

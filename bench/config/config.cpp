@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <map>
 
-#include "config/json_text.hpp"
 #include "config/table_style.hpp"
+#include "core/json_text.hpp"
 #include "halobench/input_error.hpp"
 
 namespace halobench::bench {

@@ -5,10 +5,10 @@
 #include <vector>
 
 #include "config/expectations.hpp"
-#include "config/files.hpp"
 #include "config/overrides.hpp"
-#include "json.hpp"
-#include "suites/suite.hpp"
+#include "core/files.hpp"
+#include "core/json.hpp"
+#include "core/suite.hpp"
 
 namespace halobench::bench {
 

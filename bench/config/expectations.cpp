@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cctype>
 
-#include "config/json_text.hpp"
-#include "config/parameter.hpp"
+#include "core/json_text.hpp"
+#include "core/parameter.hpp"
+#include "core/suite.hpp"
 #include "halobench/input_error.hpp"
-#include "suites/suite.hpp"
 
 namespace halobench::bench {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <sstream>
 
-#include "config/json_text.hpp"
+#include "core/json_text.hpp"
 #include "halobench/input_error.hpp"
 
 namespace halobench::bench {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "config/parameter.hpp"
+#include "core/parameter.hpp"
 
 namespace halobench::bench {
 

@@ -1,7 +1,7 @@
 #include "config/schema.hpp"
 
 #include "config/expectations.hpp"
-#include "suites/suite.hpp"
+#include "core/suite.hpp"
 
 namespace halobench::bench {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <regex>
 
-#include "config/json_text.hpp"
+#include "core/json_text.hpp"
 #include "halobench/input_error.hpp"
 
 namespace halobench::bench {

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <regex>
 
-#include "config/json_text.hpp"
+#include "core/json_text.hpp"
+#include "core/units.hpp"
 #include "halobench/input_error.hpp"
-#include "report/units.hpp"
 
 namespace halobench::bench {
 

@@ -5,10 +5,10 @@
 
 #include <cstdlib>
 
+#include "core/launch_environment.hpp"
 #include "halobench/input_error.hpp"
 #include "halobench/platform/vendor.hpp"
 #include "launch/job_time.hpp"
-#include "run/launch_environment.hpp"
 
 namespace halobench::bench {
 namespace {

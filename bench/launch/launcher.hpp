@@ -4,9 +4,9 @@
 #include <memory>
 #include <string>
 
+#include "core/options.hpp"
 #include "launch/process.hpp"
 #include "launch/scheduler.hpp"
-#include "options.hpp"
 
 namespace halobench::bench {
 

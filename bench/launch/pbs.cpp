@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <regex>
 
-#include "config/json_text.hpp"
+#include "core/json_text.hpp"
+#include "core/launch_environment.hpp"
 #include "halobench/input_error.hpp"
 #include "launch/job_time.hpp"
 #include "launch/scheduler.hpp"
-#include "run/launch_environment.hpp"
 
 namespace halobench::bench {
 namespace {

@@ -14,7 +14,7 @@
 #include <system_error>
 #include <vector>
 
-#include "run/process_memory.hpp"
+#include "core/process_memory.hpp"
 
 namespace halobench::bench {
 namespace {

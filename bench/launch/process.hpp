@@ -9,7 +9,7 @@
 #include <optional>
 #include <string>
 
-#include "shell_words.hpp"
+#include "core/shell_words.hpp"
 
 namespace halobench::bench {
 

@@ -4,8 +4,8 @@
 #include <memory>
 #include <string>
 
+#include "core/options.hpp"
 #include "launch/site.hpp"
-#include "options.hpp"
 
 namespace halobench::bench {
 

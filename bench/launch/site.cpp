@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <regex>
 
-#include "config/files.hpp"
-#include "config/json_text.hpp"
-#include "config/parameter.hpp"
 #include "config/shipped.hpp"
+#include "core/files.hpp"
+#include "core/json_text.hpp"
+#include "core/parameter.hpp"
 #include "halobench/input_error.hpp"
 
 namespace halobench::bench {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "shell_words.hpp"
+#include "core/shell_words.hpp"
 
 namespace halobench::bench {
 

@@ -4,12 +4,12 @@
 #include <regex>
 #include <sstream>
 
-#include "config/json_text.hpp"
+#include "core/json_text.hpp"
+#include "core/launch_environment.hpp"
 #include "halobench/input_error.hpp"
 #include "launch/job_time.hpp"
 #include "launch/process.hpp"
 #include "launch/scheduler.hpp"
-#include "run/launch_environment.hpp"
 
 namespace halobench::bench {
 namespace {

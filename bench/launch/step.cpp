@@ -7,7 +7,7 @@
 #include <regex>
 #include <set>
 
-#include "report/result_file.hpp"
+#include "results/result_file.hpp"
 #include "run/output_file.hpp"
 #include "run/record.hpp"
 #include "run/resume.hpp"

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "json.hpp"
+#include "core/json.hpp"
 #include "run/job_plan.hpp"
 
 namespace halobench::bench {

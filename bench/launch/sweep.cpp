@@ -8,12 +8,12 @@
 #include <algorithm>
 #include <fstream>
 
+#include "core/markdown.hpp"
+#include "core/units.hpp"
 #include "launch/launcher.hpp"
 #include "launch/step.hpp"
-#include "report/markdown.hpp"
 #include "report/report.hpp"
-#include "report/result_file.hpp"
-#include "report/units.hpp"
+#include "results/result_file.hpp"
 #include "run/dry_run.hpp"
 #include "run/output_file.hpp"
 #include "run/resume.hpp"

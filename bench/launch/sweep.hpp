@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "options.hpp"
+#include "core/options.hpp"
 
 namespace halobench::bench {
 

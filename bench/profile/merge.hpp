@@ -1,8 +1,8 @@
 #pragma once
 
-#include "json.hpp"
+#include "core/json.hpp"
+#include "core/ranks.hpp"
 #include "profile/profiler.hpp"
-#include "run/ranks.hpp"
 
 namespace halobench::bench {
 

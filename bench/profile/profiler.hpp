@@ -9,7 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "json.hpp"
+#include "core/json.hpp"
 #include "profile/events.hpp"
 
 namespace halobench::bench {

@@ -7,11 +7,11 @@
 #include <iostream>
 #include <memory>
 
+#include "core/launch_environment.hpp"
+#include "core/markdown.hpp"
 #include "profile/merge.hpp"
-#include "profile/tables.hpp"
 #include "profile/trace.hpp"
-#include "report/markdown.hpp"
-#include "run/launch_environment.hpp"
+#include "results/profile_tables.hpp"
 
 namespace {
 

@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <string>
 
+#include "core/ranks.hpp"
 #include "profile/profiler.hpp"
-#include "run/ranks.hpp"
 
 namespace halobench::bench {
 

@@ -5,8 +5,8 @@
 #include <memory>
 #include <string>
 
+#include "core/suite.hpp"
 #include "profile/trace.hpp"
-#include "suites/suite.hpp"
 
 namespace halobench::bench {
 

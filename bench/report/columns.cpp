@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "config/parameter.hpp"
+#include "core/parameter.hpp"
+#include "core/suite.hpp"
+#include "core/units.hpp"
 #include "report/scaling.hpp"
-#include "report/units.hpp"
-#include "suites/suite.hpp"
 
 namespace halobench::bench {
 namespace {

@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "config/parameter.hpp"
+#include "core/parameter.hpp"
 #include "report/section.hpp"
 
 namespace halobench::bench {

@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "json.hpp"
+#include "core/json.hpp"
 
 namespace halobench::bench {
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <optional>
 
+#include "core/markdown.hpp"
+#include "core/units.hpp"
 #include "report/columns.hpp"
-#include "report/markdown.hpp"
-#include "report/units.hpp"
 
 namespace halobench::bench {
 namespace {

@@ -1,9 +1,9 @@
 #include "report/listing.hpp"
 
-#include "config/json_text.hpp"
 #include "config/shipped.hpp"
-#include "report/markdown.hpp"
-#include "suites/suite.hpp"
+#include "core/json_text.hpp"
+#include "core/markdown.hpp"
+#include "core/suite.hpp"
 
 namespace halobench::bench {
 namespace {

@@ -4,7 +4,7 @@
 #include <array>
 #include <string_view>
 
-#include "suites/suite.hpp"
+#include "core/suite.hpp"
 
 namespace halobench::bench {
 

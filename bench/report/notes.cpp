@@ -7,9 +7,9 @@
 #include <map>
 #include <set>
 
+#include "core/markdown.hpp"
+#include "core/units.hpp"
 #include "report/columns.hpp"
-#include "report/markdown.hpp"
-#include "report/units.hpp"
 
 namespace halobench::bench {
 namespace {

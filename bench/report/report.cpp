@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <span>
 
-#include "profile/tables.hpp"
+#include "core/markdown.hpp"
+#include "core/units.hpp"
 #include "report/columns.hpp"
 #include "report/grid.hpp"
-#include "report/markdown.hpp"
 #include "report/notes.hpp"
 #include "report/side_by_side.hpp"
 #include "report/targets.hpp"
-#include "report/units.hpp"
+#include "results/profile_tables.hpp"
 
 namespace halobench::bench {
 namespace {

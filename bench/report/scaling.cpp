@@ -3,7 +3,7 @@
 #include <map>
 #include <utility>
 
-#include "report/units.hpp"
+#include "core/units.hpp"
 
 namespace halobench::bench {
 namespace {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "config/table_style.hpp"
-#include "json.hpp"
+#include "core/json.hpp"
 
 namespace halobench::bench {
 

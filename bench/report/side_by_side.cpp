@@ -7,11 +7,11 @@
 #include <set>
 #include <unordered_map>
 
-#include "report/markdown.hpp"
+#include "core/markdown.hpp"
+#include "core/statistics.hpp"
+#include "core/units.hpp"
 #include "report/matching.hpp"
 #include "report/notes.hpp"
-#include "report/units.hpp"
-#include "run/statistics.hpp"
 
 namespace halobench::bench {
 namespace {

@@ -8,8 +8,8 @@
 #include <optional>
 
 #include "config/expectations.hpp"
-#include "report/markdown.hpp"
-#include "report/units.hpp"
+#include "core/markdown.hpp"
+#include "core/units.hpp"
 
 namespace halobench::bench {
 namespace {

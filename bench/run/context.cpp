@@ -5,10 +5,10 @@
 #include <cstdlib>
 #include <ctime>
 
+#include "core/statistics.hpp"
 #include "halobench/memory/design.hpp"
 #include "run/build_info.hpp"
 #include "run/machine_kernels.hpp"
-#include "run/statistics.hpp"
 #include "run/timing.hpp"
 
 namespace halobench::bench {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "json.hpp"
+#include "core/json.hpp"
 #include "run/memory.hpp"
 #include "run/session.hpp"
 

@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
-#include "report/markdown.hpp"
-#include "report/units.hpp"
+#include "core/markdown.hpp"
+#include "core/units.hpp"
 
 namespace halobench::bench {
 namespace {

@@ -1,7 +1,7 @@
 #include "run/gauges.hpp"
 
+#include "core/statistics.hpp"
 #include "run/machine_kernels.hpp"
-#include "run/statistics.hpp"
 #include "run/timing.hpp"
 
 namespace halobench::bench {

@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "json.hpp"
-#include "run/ranks.hpp"
+#include "core/json.hpp"
+#include "core/ranks.hpp"
 
 namespace halobench::bench {
 

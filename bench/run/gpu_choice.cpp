@@ -8,7 +8,7 @@
 #include <stdexcept>
 #include <vector>
 
-#include "run/launch_environment.hpp"
+#include "core/launch_environment.hpp"
 
 namespace halobench::bench {
 namespace {

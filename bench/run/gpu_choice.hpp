@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
+#include "core/options.hpp"
 #include "halobench/platform/vendor.hpp"
-#include "options.hpp"
 
 namespace halobench::bench {
 

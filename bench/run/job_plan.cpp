@@ -7,7 +7,8 @@
 
 #include "config/scaling.hpp"
 #include "config/selection.hpp"
-#include "report/result_file.hpp"
+#include "config/shipped.hpp"
+#include "results/result_file.hpp"
 #include "run/context.hpp"
 #include "run/record.hpp"
 

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "config/config.hpp"
+#include "core/options.hpp"
 #include "halobench/input_error.hpp"
-#include "options.hpp"
 
 namespace halobench::bench {
 

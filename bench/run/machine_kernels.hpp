@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "run/timed.hpp"
+#include "core/timed.hpp"
 
 // Work that measures or prepares the machine. Kokkos must be initialized.
 namespace halobench::bench {

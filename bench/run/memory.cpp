@@ -8,9 +8,9 @@
 #include <fstream>
 #include <limits>
 
+#include "core/process_memory.hpp"
+#include "core/units.hpp"
 #include "halobench/input_error.hpp"
-#include "report/units.hpp"
-#include "run/process_memory.hpp"
 
 namespace halobench::bench {
 namespace {

@@ -4,9 +4,9 @@
 #include <optional>
 #include <string>
 
+#include "core/ranks.hpp"
+#include "core/suite.hpp"
 #include "halobench/platform/vendor.hpp"
-#include "run/ranks.hpp"
-#include "suites/suite.hpp"
 
 namespace halobench::bench {
 

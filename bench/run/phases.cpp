@@ -4,7 +4,7 @@
 #include <chrono>
 #include <map>
 
-#include "run/statistics.hpp"
+#include "core/statistics.hpp"
 
 namespace halobench::bench {
 

@@ -2,9 +2,9 @@
 
 #include <cstdint>
 
-#include "json.hpp"
-#include "run/ranks.hpp"
-#include "suites/suite.hpp"
+#include "core/json.hpp"
+#include "core/ranks.hpp"
+#include "core/suite.hpp"
 
 namespace halobench::bench {
 

@@ -8,8 +8,8 @@
 #include <cstdlib>
 #include <fstream>
 
+#include "core/json.hpp"
 #include "halobench/input_error.hpp"
-#include "json.hpp"
 
 namespace halobench::bench {
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "core/ranks.hpp"
 #include "halobench/platform/vendor.hpp"
-#include "run/ranks.hpp"
 
 namespace halobench::bench {
 

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
+#include "core/peer_error.hpp"
+#include "core/statistics.hpp"
 #include "profile/trial_profile.hpp"
 #include "run/gauges.hpp"
 #include "run/phases.hpp"
-#include "run/statistics.hpp"
-#include "suites/peer_error.hpp"
 
 namespace halobench::bench {
 namespace {

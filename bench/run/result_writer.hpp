@@ -5,9 +5,9 @@
 #include <optional>
 #include <string>
 
-#include "json.hpp"
-#include "options.hpp"
-#include "report/result_file.hpp"
+#include "core/json.hpp"
+#include "core/options.hpp"
+#include "results/result_file.hpp"
 #include "run/output_file.hpp"
 #include "run/timing.hpp"
 

@@ -2,8 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "config/json_text.hpp"
-#include "report/result_file.hpp"
+#include "core/json_text.hpp"
+#include "report/report.hpp"
+#include "results/result_file.hpp"
 #include "run/context.hpp"
 
 namespace halobench::bench {
@@ -11,6 +12,8 @@ namespace halobench::bench {
 namespace fs = std::filesystem;
 
 void require_same_job(const Json& result, const fs::path& path, const JobPlan& plan) {
+  // Rendering finds what is missing while the file's name is at hand.
+  naming_file(path, [&] { render_results({&result, 1}); });
   const Json& context = result.at("context");
   const auto refuse = [&](const char* cause) {
     throw InputError(fmt::format("{}: it is from {}; name another --out", path.string(), cause));

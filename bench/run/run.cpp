@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <set>
 
+#include "core/launch_environment.hpp"
 #include "run/context.hpp"
 #include "run/job_plan.hpp"
-#include "run/launch_environment.hpp"
 #include "run/machine_kernels.hpp"
 #include "run/memory.hpp"
 #include "run/progress.hpp"

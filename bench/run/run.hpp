@@ -1,9 +1,9 @@
 #pragma once
 
-#include "json.hpp"
-#include "options.hpp"
+#include "core/json.hpp"
+#include "core/options.hpp"
+#include "core/ranks.hpp"
 #include "run/gpu_choice.hpp"
-#include "run/ranks.hpp"
 
 namespace halobench::bench {
 

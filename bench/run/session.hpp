@@ -3,10 +3,10 @@
 #include <cstdint>
 #include <string>
 
+#include "core/ranks.hpp"
 #include "halobench/messages/fabric.hpp"
 #include "run/gpu_choice.hpp"
 #include "run/placement.hpp"
-#include "run/ranks.hpp"
 
 namespace halobench::bench {
 

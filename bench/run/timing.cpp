@@ -3,11 +3,10 @@
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
-#include <chrono>
 #include <limits>
 #include <sstream>
 
-#include "run/statistics.hpp"
+#include "core/statistics.hpp"
 
 namespace halobench::bench {
 namespace {
@@ -158,14 +157,6 @@ std::string Timer::native_json() const {
   reporter.ReportRuns(collector_->runs);
   reporter.Finalize();
   return text.str();
-}
-
-double time_once(const Ranks& ranks, const std::function<void()>& work) {
-  using Clock = std::chrono::steady_clock;
-  ranks.barrier();
-  const auto start = Clock::now();
-  work();
-  return ranks.max(std::chrono::duration<double>(Clock::now() - start).count());
 }
 
 }  // namespace halobench::bench

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "run/ranks.hpp"
-#include "run/timed.hpp"
+#include "core/ranks.hpp"
+#include "core/timed.hpp"
 
 namespace halobench::bench {
 
@@ -50,8 +50,5 @@ class Timer {
   const Ranks& ranks_;
   std::unique_ptr<RunCollector> collector_;
 };
-
-/// Seconds that `work` takes on the slowest rank, from a common start. Collective.
-double time_once(const Ranks& ranks, const std::function<void()>& work);
 
 }  // namespace halobench::bench

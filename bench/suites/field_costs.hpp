@@ -2,9 +2,9 @@
 
 #include <vector>
 
+#include "core/suite.hpp"
 #include "halobench/grid/field_shape.hpp"
 #include "halobench/halo/options.hpp"
-#include "suites/suite.hpp"
 
 namespace halobench::bench {
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "config/parameter.hpp"
+#include "core/parameter.hpp"
 
 // What the kinds with managed variants share.
 namespace halobench::bench {

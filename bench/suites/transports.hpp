@@ -1,6 +1,6 @@
 #pragma once
 
-#include "suites/suite.hpp"
+#include "core/suite.hpp"
 
 // What the kinds that send messages share.
 namespace halobench::bench {

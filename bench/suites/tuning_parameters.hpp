@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "config/parameter.hpp"
+#include "core/parameter.hpp"
 #include "halobench/platform/tuning.hpp"
 
 // A parameter `gpu_NAME` for each of the library's tuning settings.

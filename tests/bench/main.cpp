@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "run/ranks.hpp"
+#include "core/ranks.hpp"
 
 int main(int argc, char** argv) {
   const halobench::bench::MpiJob job;

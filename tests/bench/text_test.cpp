@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
-#include "report/markdown.hpp"
-#include "report/units.hpp"
+#include "core/markdown.hpp"
+#include "core/units.hpp"
 
 namespace halobench::bench {
 namespace {

@@ -5,7 +5,7 @@
 #include <chrono>
 #include <thread>
 
-#include "run/statistics.hpp"
+#include "core/statistics.hpp"
 
 namespace halobench::bench {
 namespace {

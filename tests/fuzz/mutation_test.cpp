@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "config/files.hpp"
+#include "core/files.hpp"
 #include "halobench/input_error.hpp"
 #include "readers.hpp"
 

@@ -10,10 +10,11 @@
 #include "config/box_file.hpp"
 #include "config/config.hpp"
 #include "config/scaling.hpp"
+#include "config/shipped.hpp"
 #include "halobench/grid/layout.hpp"
 #include "report/csv.hpp"
 #include "report/report.hpp"
-#include "report/result_file.hpp"
+#include "results/result_file.hpp"
 
 namespace halobench::bench {
 namespace {

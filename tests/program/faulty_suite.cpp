@@ -8,10 +8,10 @@
 #include <fstream>
 #include <stdexcept>
 
+#include "core/peer_error.hpp"
 #include "halobench/platform/spaces.hpp"
 #include "suites/halo/own_exchange.hpp"
 #include "suites/halo/trial.hpp"
-#include "suites/peer_error.hpp"
 
 namespace halobench::bench {
 namespace {

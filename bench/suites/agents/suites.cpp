@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <set>
 
+#include "core/suite.hpp"
 #include "halobench/input_error.hpp"
 #include "suites/agents/population.hpp"
 #include "suites/managed.hpp"
-#include "suites/suite.hpp"
 
 namespace halobench::bench {
 namespace {

@@ -1,11 +1,10 @@
-#include "suites/suite.hpp"
+#include "core/suite.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "run/timing.hpp"
 #include "suites/deposit/bench.hpp"
 #include "suites/particle_check.hpp"
 #include "suites/tuning_parameters.hpp"

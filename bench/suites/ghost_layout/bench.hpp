@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <memory>
 
+#include "core/ranks.hpp"
 #include "halobench/phase_observer.hpp"
 #include "halobench/stencil/lines.hpp"
-#include "run/ranks.hpp"
 
 namespace halobench::bench {
 

@@ -15,9 +15,9 @@
 #include <iostream>
 #include <string>
 
+#include "core/peer_error.hpp"
 #include "halobench/messages/gpu_aware_mpi.hpp"
 #include "halobench/platform/vendor.hpp"
-#include "suites/peer_error.hpp"
 
 namespace halobench::bench {
 namespace {

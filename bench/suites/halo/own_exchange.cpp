@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "halobench/halo/plan.hpp"
-#include "run/timing.hpp"
 
 namespace halobench::bench {
 namespace {

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <memory>
 
+#include "core/ranks.hpp"
 #include "halobench/halo/options.hpp"
-#include "run/ranks.hpp"
 #include "suites/halo/exchange.hpp"
 
 namespace halobench::bench {

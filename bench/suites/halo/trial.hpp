@@ -2,10 +2,10 @@
 
 #include <memory>
 
+#include "core/suite.hpp"
 #include "halobench/halo/options.hpp"
 #include "suites/halo/exchange.hpp"
 #include "suites/halo/oracle.hpp"
-#include "suites/suite.hpp"
 
 namespace halobench::bench {
 

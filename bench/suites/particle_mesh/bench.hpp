@@ -4,9 +4,9 @@
 #include <memory>
 #include <string>
 
+#include "core/ranks.hpp"
 #include "halobench/deposit/mesh_options.hpp"
 #include "halobench/grid/field_shape.hpp"
-#include "run/ranks.hpp"
 
 namespace halobench::bench {
 

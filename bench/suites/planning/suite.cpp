@@ -1,10 +1,10 @@
-#include "suites/suite.hpp"
+#include "core/suite.hpp"
 
 #include <fmt/format.h>
 
+#include "core/process_memory.hpp"
 #include "halobench/grid/layout.hpp"
 #include "halobench/input_error.hpp"
-#include "run/process_memory.hpp"
 #include "suites/planning/share.hpp"
 
 namespace halobench::bench {

@@ -1,13 +1,12 @@
-#include "suites/suite.hpp"
+#include "core/suite.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 
+#include "core/process_memory.hpp"
 #include "halobench/platform/vendor.hpp"
-#include "run/process_memory.hpp"
-#include "run/timing.hpp"
 #include "suites/managed.hpp"
 #include "suites/vectors/bench.hpp"
 

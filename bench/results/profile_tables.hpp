@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "json.hpp"
+#include "core/json.hpp"
 
 namespace halobench::bench {
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "json.hpp"
+#include "core/json.hpp"
 
 namespace halobench::bench {
 

@@ -48,6 +48,9 @@ class Ranks {
   int size_ = 1;
 };
 
+/// Seconds that `work` takes on the slowest rank, from a common start. Collective.
+double time_once(const Ranks& ranks, const std::function<void()>& work);
+
 /// Starts MPI, and finalizes it when it goes.
 class MpiJob {
  public:

@@ -1,4 +1,4 @@
-#include "config/json_text.hpp"
+#include "core/json_text.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -1,4 +1,4 @@
-#include "run/process_memory.hpp"
+#include "core/process_memory.hpp"
 
 #include <malloc.h>
 #include <sys/resource.h>

@@ -1,4 +1,4 @@
-#include "config/files.hpp"
+#include "core/files.hpp"
 
 #include <fmt/format.h>
 
@@ -7,7 +7,7 @@
 #include <fstream>
 #include <vector>
 
-#include "config/json_text.hpp"
+#include "core/json_text.hpp"
 #include "halobench/input_error.hpp"
 
 namespace halobench::bench {

@@ -1,4 +1,4 @@
-#include "suites/suite.hpp"
+#include "core/suite.hpp"
 
 #include <fmt/format.h>
 

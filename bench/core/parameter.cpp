@@ -1,4 +1,4 @@
-#include "config/parameter.hpp"
+#include "core/parameter.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -7,7 +7,7 @@
 #include <cmath>
 #include <optional>
 
-#include "config/json_text.hpp"
+#include "core/json_text.hpp"
 #include "halobench/input_error.hpp"
 
 namespace halobench::bench {

@@ -1,4 +1,4 @@
-#include "run/statistics.hpp"
+#include "core/statistics.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -9,12 +9,12 @@
 #include <string>
 #include <vector>
 
-#include "config/files.hpp"
-#include "config/parameter.hpp"
+#include "core/files.hpp"
+#include "core/parameter.hpp"
+#include "core/ranks.hpp"
+#include "core/timed.hpp"
 #include "halobench/messages/fabric.hpp"
 #include "halobench/phase_observer.hpp"
-#include "run/ranks.hpp"
-#include "run/timed.hpp"
 
 namespace halobench::bench {
 

@@ -1,4 +1,4 @@
-#include "profile/tables.hpp"
+#include "results/profile_tables.hpp"
 
 #include <fmt/format.h>
 
@@ -6,8 +6,8 @@
 #include <array>
 #include <functional>
 
-#include "report/markdown.hpp"
-#include "report/units.hpp"
+#include "core/markdown.hpp"
+#include "core/units.hpp"
 
 namespace halobench::bench {
 namespace {

@@ -1,4 +1,4 @@
-#include "report/markdown.hpp"
+#include "core/markdown.hpp"
 
 #include <algorithm>
 #include <cctype>

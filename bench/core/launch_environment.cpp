@@ -1,4 +1,4 @@
-#include "run/launch_environment.hpp"
+#include "core/launch_environment.hpp"
 
 #include <unistd.h>
 

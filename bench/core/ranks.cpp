@@ -1,5 +1,6 @@
-#include "run/ranks.hpp"
+#include "core/ranks.hpp"
 
+#include <chrono>
 #include <numeric>
 
 #include "halobench/input_error.hpp"
@@ -91,6 +92,14 @@ void Ranks::agree_on(const std::function<void()>& step) const {
   }
   message = first(message);
   if (!message.empty()) throw InputError(message);
+}
+
+double time_once(const Ranks& ranks, const std::function<void()>& work) {
+  using Clock = std::chrono::steady_clock;
+  ranks.barrier();
+  const auto start = Clock::now();
+  work();
+  return ranks.max(std::chrono::duration<double>(Clock::now() - start).count());
 }
 
 MpiJob::MpiJob() {

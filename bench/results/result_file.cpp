@@ -1,4 +1,4 @@
-#include "report/result_file.hpp"
+#include "results/result_file.hpp"
 
 #include <fmt/format.h>
 
@@ -7,10 +7,9 @@
 #include <limits>
 #include <stdexcept>
 
-#include "config/files.hpp"
-#include "config/json_text.hpp"
+#include "core/files.hpp"
+#include "core/json_text.hpp"
 #include "halobench/input_error.hpp"
-#include "report/report.hpp"
 
 namespace halobench::bench {
 
@@ -79,10 +78,7 @@ void naming_file(const fs::path& path, const std::function<void()>& read) {
 Json read_result(const fs::path& path) {
   const std::string text = read_file(path, max_mebibytes);
   Json result;
-  naming_file(path, [&] {
-    result = parse_result(text);
-    render_results({&result, 1});  // finds what is missing while the file's name is at hand
-  });
+  naming_file(path, [&] { result = parse_result(text); });
   return result;
 }
 

@@ -5,13 +5,15 @@
 #include <map>
 #include <string>
 
-#include "config/shipped.hpp"
-#include "run/ranks.hpp"
+#include "core/ranks.hpp"
 
 namespace halobench::bench {
 
 /// Throws InputError, naming the file.
 std::string read_file(const std::filesystem::path& path, std::int64_t max_mebibytes);
+
+/// The text of each file that is built into the program, by file name.
+using ShippedFiles = std::map<std::string, std::string>;
 
 /// A config's text and where it came from.
 struct ConfigSource {
