@@ -21,7 +21,7 @@ add_library(halobench_device STATIC
   suites/deposit/adaptive.cpp
   suites/deposit/baselines.cpp
   suites/deposit/bench.cpp
-  suites/halo/atlas.cpp
+  suites/halo/copy_finder.cpp
   suites/halo/oracle.cpp
   suites/halo/own_exchange.cpp
   suites/particle_mesh/bench.cpp
@@ -74,8 +74,8 @@ add_library(halobench_harness OBJECT
   launch/process.cpp
   launch/site.cpp
   launch/slurm.cpp
-  launch/step.cpp
   launch/sweep.cpp
+  launch/sweep_step.cpp
   profile/trial_profile.cpp
   report/columns.cpp
   report/csv.cpp

@@ -2,25 +2,23 @@ add_library(halobench_kernels STATIC
   halobench/binning/binner.cpp
   halobench/binning/stable_sort.cpp
   halobench/binning/team_sort.cpp
-  halobench/deposit/mesh.cpp
-  halobench/deposit/slice.cpp
   halobench/deposit/detail/fixed_point.cpp
   halobench/deposit/detail/mesh/fold.cpp
   halobench/deposit/detail/shared_tiles.cpp
   halobench/deposit/detail/tally.cpp
   halobench/deposit/detail/tile_bins.cpp
+  halobench/deposit/mesh.cpp
+  halobench/deposit/slice.cpp
   halobench/grid/box.cpp
+  halobench/grid/detail/box_tree.cpp
+  halobench/grid/detail/distribute.cpp
   halobench/grid/field.cpp
   halobench/grid/field_shape.cpp
   halobench/grid/layout.cpp
-  halobench/grid/detail/box_tree.cpp
-  halobench/grid/detail/distribute.cpp
   halobench/halo/census.cpp
-  halobench/halo/options.cpp
-  halobench/halo/plan.cpp
-  halobench/halo/detail/courier.cpp
   halobench/halo/detail/launch_gpu.cpp
   halobench/halo/detail/launches.cpp
+  halobench/halo/detail/message_exchange.cpp
   halobench/halo/detail/methods.cpp
   halobench/halo/detail/partition.cpp
   halobench/halo/detail/pass.cpp
@@ -28,17 +26,19 @@ add_library(halobench_kernels STATIC
   halobench/halo/detail/tile_schedule.cpp
   halobench/halo/detail/transfers.cpp
   halobench/halo/detail/warp_schedule.cpp
+  halobench/halo/options.cpp
+  halobench/halo/plan.cpp
   halobench/memory/buffer.cpp
   halobench/memory/crossovers.cpp
   halobench/memory/heap.cpp
   halobench/memory/pool.cpp
   halobench/memory/vector_space.cpp
-  halobench/messages/fabric.cpp
-  halobench/messages/gpu_aware_mpi.cpp
   halobench/messages/detail/buffer_channels.cpp
   halobench/messages/detail/datatype_channel.cpp
   halobench/messages/detail/shared_channel.cpp
   halobench/messages/detail/window.cpp
+  halobench/messages/gpu_aware_mpi.cpp
+  halobench/messages/transport_support.cpp
   halobench/platform/ieee_arithmetic.cpp
   halobench/platform/spaces.cpp
   halobench/platform/vendor.cpp

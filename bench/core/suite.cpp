@@ -51,7 +51,7 @@ std::string format_digest(std::uint64_t digest) {
   return fmt::format("{:016x}", digest);
 }
 
-std::optional<std::string> one_device_obstacle(int ranks) {
+std::optional<std::string> one_device_skip_reason(int ranks) {
   if (ranks == 1) return std::nullopt;
   return "this kind uses one device; run it on one rank";
 }

@@ -13,7 +13,7 @@
 #include "core/parameter.hpp"
 #include "core/ranks.hpp"
 #include "core/timed.hpp"
-#include "halobench/messages/fabric.hpp"
+#include "halobench/messages/transport_support.hpp"
 #include "halobench/phase_observer.hpp"
 
 namespace halobench::bench {
@@ -84,7 +84,7 @@ struct Footprint {
   std::int64_t message_bytes = 0;
 };
 
-/// One case for one rank count. Only `obstacle` and `set_up` need MPI and Kokkos.
+/// One case for one rank count. Only `skip_reason` and `set_up` need MPI and Kokkos.
 class Workload {
  public:
   virtual ~Workload() = default;
@@ -94,13 +94,13 @@ class Workload {
   /// Throws InputError if the case cannot be planned.
   virtual Footprint footprint(const std::vector<const Variant*>& variants, int rank) = 0;
   /// Why the variant cannot run in this job, if it cannot. The same on all ranks.
-  [[nodiscard]] virtual std::optional<std::string> obstacle(const Variant& variant,
-                                                            const Fabric& fabric) const = 0;
+  [[nodiscard]] virtual std::optional<std::string> skip_reason(
+      const Variant& variant, const TransportSupport& support) const = 0;
   virtual std::unique_ptr<Trial> set_up(const Variant& variant, const Ranks& ranks) = 0;
 };
 
-/// The obstacle of a kind that uses one device.
-std::optional<std::string> one_device_obstacle(int ranks);
+/// Why a kind that uses one device is skipped on `ranks` ranks, if it is.
+std::optional<std::string> one_device_skip_reason(int ranks);
 
 enum class Unit : std::uint8_t {
   count,

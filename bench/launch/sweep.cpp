@@ -11,7 +11,7 @@
 #include "core/markdown.hpp"
 #include "core/units.hpp"
 #include "launch/launcher.hpp"
-#include "launch/step.hpp"
+#include "launch/sweep_step.hpp"
 #include "report/report.hpp"
 #include "results/result_file.hpp"
 #include "run/dry_run.hpp"
@@ -60,7 +60,7 @@ class Sweep {
         plan_(run, alone_, options.ranks) {
     for (const int ranks : plan_.rank_counts()) steps_.emplace_back(plan_, ranks, folder_);
     for (const fs::path& file : result_files_in(folder_)) {
-      if (std::ranges::count(steps_, file, &Step::result_path) == 0) {
+      if (std::ranges::count(steps_, file, &SweepStep::result_path) == 0) {
         require_same_job(read_result(file), file, plan_);
       }
     }
@@ -70,7 +70,7 @@ class Sweep {
     launcher_.require_mpi_to_start();
     std::string text = measure_cases(plan_.rank_counts());
     std::string commands;
-    for (const Step& step : steps_) {
+    for (const SweepStep& step : steps_) {
       commands += (step.is_done() ? "# done: " : "") + command_for(step).line() + '\n';
     }
     text += '\n' + heading("Steps") + code_block(commands);
@@ -97,7 +97,7 @@ class Sweep {
     const FolderLock lock(folder_);
     Supervisor supervisor;
     Outcome outcome;
-    for (Step& step : steps_) {
+    for (SweepStep& step : steps_) {
       if (!step.is_done() && !launch(step, supervisor)) outcome.has_failed = true;
     }
     outcome.text = render_results(ResultFiles(Words{folder_.string()}).all());
@@ -114,20 +114,20 @@ class Sweep {
     return describe_needs(plan_, cases, {site.gpu_bytes, site.title});
   }
 
-  [[nodiscard]] Command command_for(const Step& step) const {
+  [[nodiscard]] Command command_for(const SweepStep& step) const {
     return launcher_.step(step.ranks(), step.result_path());
   }
 
   [[nodiscard]] std::set<int> missing_rank_counts() const {
     std::set<int> missing;
-    for (const Step& step : steps_) {
+    for (const SweepStep& step : steps_) {
       if (!step.is_done()) missing.insert(step.ranks());
     }
     return missing;
   }
 
   /// Returns whether the step succeeded.
-  bool launch(Step& step, Supervisor& supervisor) const {
+  bool launch(SweepStep& step, Supervisor& supervisor) const {
     if (supervisor.was_interrupted()) {
       step.mark_as_failed("the sweep was cancelled before it started");
       return false;
@@ -177,7 +177,7 @@ class Sweep {
   Ranks alone_;
   Launcher launcher_;
   JobPlan plan_;
-  std::vector<Step> steps_;
+  std::vector<SweepStep> steps_;
 };
 
 }  // namespace

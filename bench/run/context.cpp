@@ -88,21 +88,22 @@ Json describe_context(const Session& session) {
 
   Json placement = Json::array();
   for (const Placement& rank : everywhere) placement.push_back(describe(rank));
-  return {{"date", utc_now()},
-          {"kokkos", kokkos.version},
-          {"backend", kokkos.backend},
-          {"mpi", mpi_library_name()},
-          {"gpu_aware_mpi", to_string(session.fabric().awareness)},
-          {"mpi_takes_device_pointers", takes_device_pointers(session.fabric().awareness)},
-          {"managed_memory",
-           {{"built", has_managed_memory()}, {"settings", managed_memory_settings()}}},
-          {"asynchronous_allocation", allocates_asynchronously()},
-          {"device", own.gpu ? own.gpu->name : cpu_name()},
-          {"gpus", gpus},
-          {"threads", own.threads},
-          {"placement", std::move(placement)},
-          {"environment", telling_environment()},
-          {"warnings", std::move(warnings)}};
+  return {
+      {"date", utc_now()},
+      {"kokkos", kokkos.version},
+      {"backend", kokkos.backend},
+      {"mpi", mpi_library_name()},
+      {"gpu_aware_mpi", to_string(session.transport_support().awareness)},
+      {"mpi_takes_device_pointers", takes_device_pointers(session.transport_support().awareness)},
+      {"managed_memory",
+       {{"built", has_managed_memory()}, {"settings", managed_memory_settings()}}},
+      {"asynchronous_allocation", allocates_asynchronously()},
+      {"device", own.gpu ? own.gpu->name : cpu_name()},
+      {"gpus", gpus},
+      {"threads", own.threads},
+      {"placement", std::move(placement)},
+      {"environment", telling_environment()},
+      {"warnings", std::move(warnings)}};
 }
 
 Json measure_machine(const Session& session, const MemoryBudget& memory) {

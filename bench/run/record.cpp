@@ -64,8 +64,8 @@ Json skipped_record(const Case& one, const Variant& variant, const std::string& 
 
 Json Recorder::record(const Case& one, const Variant& variant, Workload& workload,
                       const TimingOptions& timing) {
-  if (const auto obstacle = workload.obstacle(variant, fabric_))
-    return skipped_record(one, variant, *obstacle);
+  if (const auto reason = workload.skip_reason(variant, support_))
+    return skipped_record(one, variant, *reason);
   Json record = start_record(one, variant);
   try {
     run_variant(one, variant, workload, timing, record);

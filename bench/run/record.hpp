@@ -24,8 +24,9 @@ struct RecordOptions {
 /// Takes a variant from set-up through its check to its timing and profile.
 class Recorder {
  public:
-  Recorder(const Ranks& world, const Fabric& fabric, Timer& timer, const RecordOptions& options)
-      : world_(world), fabric_(fabric), timer_(timer), options_(options) {}
+  Recorder(const Ranks& world, const TransportSupport& support, Timer& timer,
+           const RecordOptions& options)
+      : world_(world), support_(support), timer_(timer), options_(options) {}
 
   /// The result record. A variant of ours that is wrong gets no time. A peer that throws is
   /// skipped, where all ranks know of it. Collective.
@@ -38,7 +39,7 @@ class Recorder {
   void check_and_time(const std::string& id, Trial& trial, TimingOptions options, Json& record);
 
   const Ranks& world_;
-  Fabric fabric_;
+  TransportSupport support_;
   Timer& timer_;
   RecordOptions options_;
 };

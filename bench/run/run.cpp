@@ -45,7 +45,7 @@ void require_room(const Case& one, Workload& workload, const Session& session,
                   const MemoryBudget& memory) {
   std::vector<const Variant*> runnable = one.variants;
   std::erase_if(runnable, [&](const Variant* variant) {
-    return workload.obstacle(*variant, session.fabric());
+    return workload.skip_reason(*variant, session.transport_support());
   });
   if (runnable.empty()) return;
   memory.require_in_total(workload.least_bytes(), one.suite->how_to_shrink);
@@ -73,7 +73,8 @@ Json run_case(const Case& one, Workload& workload, const Session& session, Recor
   Json records = Json::array();
   std::vector<std::size_t> peers;
   for (const Variant* variant : one.variants) {
-    if (variant->origin == Origin::peer && !workload.obstacle(*variant, session.fabric())) {
+    if (variant->origin == Origin::peer &&
+        !workload.skip_reason(*variant, session.transport_support())) {
       peers.push_back(records.size());
       records.push_back(skipped_record(one, *variant, "the job ended while a peer ran"));
     } else {
@@ -128,7 +129,7 @@ Json run_cases(const RunOptions& options, const MpiJob& job, const GpuChoice& gp
   Timer timer(world);
   Trace trace(world);
   Recorder recorder(
-      world, session.fabric(), timer,
+      world, session.transport_support(), timer,
       {copy_bandwidth, !options.once, options.is_profiled(), options.trace ? &trace : nullptr});
   {
     Progress progress(world.is_root(), steps);

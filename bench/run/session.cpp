@@ -46,7 +46,9 @@ void initialize_kokkos(const KokkosOptions& options) {
 }  // namespace
 
 Session::Session(const MpiJob& job, const GpuChoice& gpu, KokkosOptions options)
-    : job_(job), fabric_(Fabric::of(job.world().comm())), placement_{host_name(), usable_cores()} {
+    : job_(job),
+      support_(TransportSupport::of(job.world().comm())),
+      placement_{host_name(), usable_cores()} {
   placement_.visible_gpus = visible_gpus();
   // Kokkos would abort that rank alone, and a launcher may leave the others waiting.
   require_gpu_on_every_rank(world(), placement_, gpu.error);

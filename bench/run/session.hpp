@@ -4,7 +4,7 @@
 #include <string>
 
 #include "core/ranks.hpp"
-#include "halobench/messages/fabric.hpp"
+#include "halobench/messages/transport_support.hpp"
 #include "run/gpu_choice.hpp"
 #include "run/placement.hpp"
 
@@ -29,14 +29,14 @@ class Session {
   [[nodiscard]] const Ranks& world() const { return job_.world(); }
   [[nodiscard]] const Ranks& node() const { return job_.node(); }
   [[nodiscard]] const Placement& placement() const { return placement_; }
-  [[nodiscard]] const Fabric& fabric() const { return fabric_; }
+  [[nodiscard]] const TransportSupport& transport_support() const { return support_; }
   /// Of the device's last cache level.
   [[nodiscard]] std::int64_t cache_bytes() const;
   static KokkosInfo kokkos_info();
 
  private:
   const MpiJob& job_;
-  Fabric fabric_;
+  TransportSupport support_;
   Placement placement_;
 };
 

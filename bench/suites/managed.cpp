@@ -20,7 +20,7 @@ std::string how_to_fit_managed(const std::string& size_parameter) {
          R"(, or on a GPU run only managed variants with "oversubscribe": true)";
 }
 
-std::optional<std::string> managed_memory_obstacle() {
+std::optional<std::string> managed_memory_skip_reason() {
   if (has_managed_memory()) return std::nullopt;
   return "this build has HALOBENCH_MANAGED_MEMORY=OFF";
 }

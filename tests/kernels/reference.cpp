@@ -66,8 +66,8 @@ std::uint64_t scramble(const Site& site) {
 }  // namespace
 
 Transport usable(Transport transport, HaloMethod method) {
-  const bool is_refused =
-      Fabric::of(MPI_COMM_WORLD).obstacle(transport) || mismatch(method, transport) != nullptr;
+  const bool is_refused = TransportSupport::of(MPI_COMM_WORLD).why_unusable(transport) ||
+                          mismatch(method, transport) != nullptr;
   return is_refused ? Transport::automatic : transport;
 }
 

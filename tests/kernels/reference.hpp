@@ -9,7 +9,7 @@
 
 #include "halobench/grid/field_shape.hpp"
 #include "halobench/halo/options.hpp"
-#include "halobench/messages/fabric.hpp"
+#include "halobench/messages/transport_support.hpp"
 
 namespace halobench::test {
 

@@ -32,27 +32,27 @@ TEST(GpuAwareMpi, EachLibraryIsBelievedAsFarAsItCanBe) {
 TEST(GpuAwareMpi, DevicePointersGoOnlyToAnMpiKnownToTakeThem) {
   using enum GpuAwareMpi;
   for (const GpuAwareMpi state : {no, unknown, forced_off}) {
-    const Fabric gpu{true, state};
+    const TransportSupport gpu{true, state};
     EXPECT_EQ(gpu.choose(Transport::automatic), Transport::staged);
     for (const Transport transport : {Transport::direct, Transport::datatype}) {
       EXPECT_THROW(std::ignore = gpu.choose(transport), InputError);
-      EXPECT_NE(gpu.obstacle(transport).value_or("").find("HALOBENCH_GPU_AWARE_MPI=1"),
+      EXPECT_NE(gpu.why_unusable(transport).value_or("").find("HALOBENCH_GPU_AWARE_MPI=1"),
                 std::string::npos);
-      EXPECT_EQ((Fabric{false, state}.choose(transport)), transport);
+      EXPECT_EQ((TransportSupport{false, state}.choose(transport)), transport);
     }
   }
   for (const GpuAwareMpi state : {yes, forced_on}) {
-    EXPECT_EQ((Fabric{true, state}.choose(Transport::automatic)), Transport::direct);
-    EXPECT_TRUE((Fabric{true, state}.obstacle(Transport::shared)));
+    EXPECT_EQ((TransportSupport{true, state}.choose(Transport::automatic)), Transport::direct);
+    EXPECT_TRUE((TransportSupport{true, state}.why_unusable(Transport::shared)));
   }
 }
 
 TEST(GpuAwareMpi, TheLeastAbleRankDecides) {
   const bool is_last = world_rank() == world_size() - 1;
   setenv("HALOBENCH_GPU_AWARE_MPI", is_last ? "0" : "1", 1);
-  EXPECT_EQ(Fabric::of(MPI_COMM_WORLD).awareness, GpuAwareMpi::forced_off);
+  EXPECT_EQ(TransportSupport::of(MPI_COMM_WORLD).awareness, GpuAwareMpi::forced_off);
   setenv("HALOBENCH_GPU_AWARE_MPI", is_last ? "maybe" : "1", 1);
-  EXPECT_THROW(Fabric::of(MPI_COMM_WORLD), InputError);
+  EXPECT_THROW(TransportSupport::of(MPI_COMM_WORLD), InputError);
   unsetenv("HALOBENCH_GPU_AWARE_MPI");
 }
 

@@ -62,8 +62,8 @@ class FaultyWorkload final : public Workload {
   Footprint footprint(const std::vector<const Variant*>& /*variants*/, int /*rank*/) override {
     return {};
   }
-  [[nodiscard]] std::optional<std::string> obstacle(const Variant& /*variant*/,
-                                                    const Fabric& /*fabric*/) const override {
+  [[nodiscard]] std::optional<std::string> skip_reason(
+      const Variant& /*variant*/, const TransportSupport& /*support*/) const override {
     return std::nullopt;
   }
 

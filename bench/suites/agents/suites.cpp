@@ -160,10 +160,10 @@ class AgentWorkload final : public Workload {
             .values = agents};
   }
 
-  [[nodiscard]] std::optional<std::string> obstacle(const Variant& variant,
-                                                    const Fabric& /*fabric*/) const override {
-    if (auto reason = one_device_obstacle(ranks_)) return reason;
-    return is_managed(&variant) ? managed_memory_obstacle() : std::nullopt;
+  [[nodiscard]] std::optional<std::string> skip_reason(
+      const Variant& variant, const TransportSupport& /*support*/) const override {
+    if (auto reason = one_device_skip_reason(ranks_)) return reason;
+    return is_managed(&variant) ? managed_memory_skip_reason() : std::nullopt;
   }
 
   std::unique_ptr<Trial> set_up(const Variant& variant, const Ranks& /*ranks*/) override {

@@ -182,9 +182,9 @@ class DepositWorkload final : public Workload {
             .values = inputs / std::int64_t{sizeof(double)}};
   }
 
-  [[nodiscard]] std::optional<std::string> obstacle(const Variant& variant,
-                                                    const Fabric& /*fabric*/) const override {
-    if (auto reason = one_device_obstacle(ranks_)) return reason;
+  [[nodiscard]] std::optional<std::string> skip_reason(
+      const Variant& variant, const TransportSupport& /*support*/) const override {
+    if (auto reason = one_device_skip_reason(ranks_)) return reason;
     if (method_of(variant) != DepositMethod::shared || !problem_.tile_size) return std::nullopt;
     const int largest = DepositBench::largest_tile_size(problem_);
     if (*problem_.tile_size <= largest) return std::nullopt;

@@ -164,11 +164,11 @@ class LineWorkload final : public Workload {
             .message_bytes = sent};
   }
 
-  [[nodiscard]] std::optional<std::string> obstacle(const Variant& variant,
-                                                    const Fabric& fabric) const override {
-    const auto of_buffers = fabric.obstacle(options_.transport);
+  [[nodiscard]] std::optional<std::string> skip_reason(
+      const Variant& variant, const TransportSupport& support) const override {
+    const auto of_buffers = support.why_unusable(options_.transport);
     return of_buffers || variant.name != "datatype" ? of_buffers
-                                                    : fabric.obstacle(Transport::datatype);
+                                                    : support.why_unusable(Transport::datatype);
   }
 
   std::unique_ptr<Trial> set_up(const Variant& variant, const Ranks& ranks) override {

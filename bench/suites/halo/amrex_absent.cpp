@@ -4,7 +4,8 @@
 
 namespace halobench::bench {
 
-std::optional<std::string> amrex_obstacle(HaloMethod /*method*/, int /*ranks*/, bool /*on_gpu*/) {
+std::optional<std::string> amrex_skip_reason(HaloMethod /*method*/, int /*ranks*/,
+                                             bool /*on_gpu*/) {
   return "this build has no AMReX; run scripts/add-amrex, or configure with AMReX_ROOT";
 }
 

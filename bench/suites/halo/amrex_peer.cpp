@@ -175,7 +175,7 @@ class AmrexExchange final : public Exchange {
 
 }  // namespace
 
-std::optional<std::string> amrex_obstacle(HaloMethod method, int ranks, bool on_gpu) {
+std::optional<std::string> amrex_skip_reason(HaloMethod method, int ranks, bool on_gpu) {
   if (on_gpu != amrex_on_gpu) {
     return "only one of AMReX and Kokkos was built for a GPU; build both for the same device";
   }

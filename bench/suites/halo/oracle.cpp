@@ -4,7 +4,7 @@
 
 #include "halobench/grid/field.hpp"
 #include "halobench/platform/launch.hpp"
-#include "suites/halo/atlas.hpp"
+#include "suites/halo/copy_finder.hpp"
 #include "suites/hash.hpp"
 
 namespace halobench::bench {
@@ -30,7 +30,7 @@ struct Site {
 struct Sites {
   static constexpr int run_length = on_gpu ? 8 : 256;
 
-  Atlas atlas;
+  CopyFinder finder;
   DeviceArray<LocalBox> boxes{};
   std::int64_t runs = 0;
 
@@ -43,7 +43,7 @@ struct Sites {
       if (boxes(found + count / 2).first_run <= run) found += count / 2;
     }
     const LocalBox box = boxes(found);
-    const Patch patch = atlas.patches(box.number);
+    const Patch patch = finder.patches(box.number);
     const int per_row = runs_in_row(box.extent[0]);
     const std::int64_t row = (run - box.first_run) / per_row;
     const std::int64_t plane = row / box.extent[1];
@@ -62,7 +62,7 @@ KOKKOS_INLINE_FUNCTION std::uint64_t hash_copy(const Patch& patch, const Point& 
   return extend_hash(patch.seed, p[0], p[1], p[2], component);
 }
 
-KOKKOS_INLINE_FUNCTION double input_at(Input input, const Atlas& atlas, const Patch& patch,
+KOKKOS_INLINE_FUNCTION double input_at(Input input, const CopyFinder& finder, const Patch& patch,
                                        const Point& p, int component) {
   if (input == Input::positive) return 1 + ((p[0] + 3 * (p[1] & 1023) + component) & 1023) / 1024.0;
   if (input == Input::inexact)
@@ -70,7 +70,7 @@ KOKKOS_INLINE_FUNCTION double input_at(Input input, const Atlas& atlas, const Pa
   if (input == Input::by_copy || !patch.holds(p))
     return small_integer(hash_copy(patch, p, component));
   return small_integer(
-      extend_hash(0, atlas.wrap(0, p[0]), atlas.wrap(1, p[1]), atlas.wrap(2, p[2]), component));
+      extend_hash(0, finder.wrap(0, p[0]), finder.wrap(1, p[1]), finder.wrap(2, p[2]), component));
 }
 
 struct Load {
@@ -79,7 +79,7 @@ struct Load {
 
   KOKKOS_FUNCTION void operator()(std::int64_t run) const {
     sites.for_each_in_run(run, [&](const Site& site) {
-      site.value = input_at(input, sites.atlas, site.patch, site.point, site.component);
+      site.value = input_at(input, sites.finder, site.patch, site.point, site.component);
     });
   }
 };
@@ -145,18 +145,18 @@ struct Check {
   }
 
   [[nodiscard]] KOKKOS_FUNCTION double original(const Site& site) const {
-    return input_at(input, sites.atlas, site.patch, site.point, site.component);
+    return input_at(input, sites.finder, site.patch, site.point, site.component);
   }
 
   KOKKOS_FUNCTION double filled(const Site& site, Tally& tally) const {
     if (method == HaloMethod::fill && site.patch.holds(site.point)) return original(site);
     bool has_owner = false;
     double value = 0;
-    sites.atlas.for_each_copy(site.point, [&](const Patch& patch, const Point& copy) {
+    sites.finder.for_each_copy(site.point, [&](const Patch& patch, const Point& copy) {
       if (has_owner || !patch.holds(copy)) return;
       has_owner = true;
-      value = input_at(input, sites.atlas, patch, copy, site.component);
-      const bool is_own = &patch == &sites.atlas.patches(site.box) && copy[0] == site.point[0] &&
+      value = input_at(input, sites.finder, patch, copy, site.component);
+      const bool is_own = &patch == &sites.finder.patches(site.box) && copy[0] == site.point[0] &&
                           copy[1] == site.point[1] && copy[2] == site.point[2];
       if (!is_own) tally.values_moved += 2;
     });
@@ -168,8 +168,8 @@ struct Check {
     double sum = 0;
     int copies = 0;
     int targets = 0;
-    sites.atlas.for_each_copy(site.point, [&](const Patch& patch, const Point& copy) {
-      sum += input_at(input, sites.atlas, patch, copy, site.component);
+    sites.finder.for_each_copy(site.point, [&](const Patch& patch, const Point& copy) {
+      sum += input_at(input, sites.finder, patch, copy, site.component);
       ++copies;
       if (patch.holds(copy, dst_nghost)) ++targets;
     });
@@ -198,7 +198,7 @@ struct Oracle::State {
 };
 
 Oracle::Oracle(const FieldShape& shape, const std::vector<StoredBox>& boxes)
-    : state_(std::make_unique<State>(State{{}, {Atlas({}, shape)}})) {
+    : state_(std::make_unique<State>(State{{}, {CopyFinder({}, shape)}})) {
   Sites& sites = state_->sites;
   std::vector<LocalBox> local;
   for (const auto& [array, storage] : boxes) {

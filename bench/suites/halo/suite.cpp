@@ -159,15 +159,15 @@ class HaloWorkload final : public Workload {
     return field_footprint(shape_for(rank), exchanges);
   }
 
-  [[nodiscard]] std::optional<std::string> obstacle(const Variant& variant,
-                                                    const Fabric& fabric) const override {
+  [[nodiscard]] std::optional<std::string> skip_reason(
+      const Variant& variant, const TransportSupport& support) const override {
     const HaloMethod method = options_for(variant).method;
-    if (variant.origin == Origin::peer) return amrex_obstacle(method, ranks_, fabric.is_gpu);
+    if (variant.origin == Origin::peer) return amrex_skip_reason(method, ranks_, support.is_gpu);
     if (const char* reason = mismatch(method, transport_)) return reason;
     if (is_borrowed_ && method == HaloMethod::sum_old) return "sum_old cannot copy borrowed boxes";
     if (is_borrowed_ && transport_ == Transport::in_place)
       return "borrowed boxes lie in no shared window";
-    return ranks_ == 1 ? std::nullopt : fabric.obstacle(transport_);
+    return ranks_ == 1 ? std::nullopt : support.why_unusable(transport_);
   }
 
   std::unique_ptr<Trial> set_up(const Variant& variant, const Ranks& ranks) override {

@@ -143,8 +143,8 @@ class MeshWorkload final : public Workload {
     return needs;
   }
 
-  [[nodiscard]] std::optional<std::string> obstacle(const Variant& /*variant*/,
-                                                    const Fabric& /*fabric*/) const override {
+  [[nodiscard]] std::optional<std::string> skip_reason(
+      const Variant& /*variant*/, const TransportSupport& /*support*/) const override {
     return std::nullopt;
   }
 

@@ -15,11 +15,12 @@ PlannedShare plan_one_share(const PlannedJob& job, HaloMethod method) {
   const detail::Routes routes = detail::find_routes(shape, {method});
   const detail::Launches launches(ExecutionSpace(), shape, {method}, routes);
 
-  PlannedShare share{std::ssize(shape.local_boxes()), std::ssize(routes.mail.sends)};
+  PlannedShare share{std::ssize(shape.local_boxes()), std::ssize(routes.messages.sends)};
   for (const auto& transfer : routes.incoming) share.values_in += transfer.region.volume();
-  for (const auto& message : routes.mail.sends) share.values_sent += message.size;
-  for (const auto& message : routes.mail.receives) share.values_received += message.size;
-  for (const auto& message : routes.mail.sends) share.digest += hash_of(message.peer, message.size);
+  for (const auto& message : routes.messages.sends) share.values_sent += message.size;
+  for (const auto& message : routes.messages.receives) share.values_received += message.size;
+  for (const auto& message : routes.messages.sends)
+    share.digest += hash_of(message.peer, message.size);
   share.plan_bytes = launches.device_bytes();
   return share;
 }

@@ -72,9 +72,9 @@ class PlanningWorkload final : public Workload {
     return {.device_bytes = plan_bytes, .host_bytes = 200 * product(job_.boxes) + 2 * plan_bytes};
   }
 
-  [[nodiscard]] std::optional<std::string> obstacle(const Variant& /*variant*/,
-                                                    const Fabric& /*fabric*/) const override {
-    return one_device_obstacle(ranks_);
+  [[nodiscard]] std::optional<std::string> skip_reason(
+      const Variant& /*variant*/, const TransportSupport& /*support*/) const override {
+    return one_device_skip_reason(ranks_);
   }
 
   std::unique_ptr<Trial> set_up(const Variant& variant, const Ranks& /*ranks*/) override {

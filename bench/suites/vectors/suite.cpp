@@ -141,10 +141,10 @@ class VectorsWorkload final : public Workload {
     return most;
   }
 
-  [[nodiscard]] std::optional<std::string> obstacle(const Variant& variant,
-                                                    const Fabric& /*fabric*/) const override {
-    if (auto reason = one_device_obstacle(ranks_)) return reason;
-    return design_of(variant).is_managed() ? managed_memory_obstacle() : std::nullopt;
+  [[nodiscard]] std::optional<std::string> skip_reason(
+      const Variant& variant, const TransportSupport& /*support*/) const override {
+    if (auto reason = one_device_skip_reason(ranks_)) return reason;
+    return design_of(variant).is_managed() ? managed_memory_skip_reason() : std::nullopt;
   }
 
   std::unique_ptr<Trial> set_up(const Variant& variant, const Ranks& /*ranks*/) override {

@@ -11,9 +11,9 @@ namespace halobench {
 namespace {
 
 /// Hands out aligned arrays from scratch memory. With none, it only adds up their sizes.
-class Carver {
+class ScratchAllocator {
  public:
-  explicit Carver(std::byte* scratch) : scratch_(scratch) {}
+  explicit ScratchAllocator(std::byte* scratch) : scratch_(scratch) {}
 
   template <class T>
   T* take(std::int64_t count) {
@@ -131,7 +131,7 @@ struct MoveItems {
 /// One pass if a counter for every key takes no more room than the items; else one for each digit.
 class CpuSort {
  public:
-  CpuSort(const StableSort& sort, Carver& scratch)
+  CpuSort(const StableSort& sort, ScratchAllocator& scratch)
       : sort_(sort), workers_(std::clamp(sort.count / least_per_worker, 1, sort.step.threads())) {
     const std::int64_t keys = std::int64_t{sort.last_key} + 1;
     if (keys * workers_ > std::max(sort.count, 1 << most_digit_bits)) {
@@ -211,7 +211,7 @@ constexpr auto sort_pairs = team_sort_pairs;
 
 class GpuSort {
  public:
-  GpuSort(const StableSort& sort, Carver& scratch)
+  GpuSort(const StableSort& sort, ScratchAllocator& scratch)
       : sort_(sort),
         keys_(scratch.take<std::uint32_t>(sort.count)),
         indices_(scratch.take<int>(sort.count)),
@@ -236,7 +236,7 @@ class GpuSort {
 };
 
 template <class Use>
-void with_method(const StableSort& sort, Carver& scratch, Use use) {
+void with_method(const StableSort& sort, ScratchAllocator& scratch, Use use) {
   if (sort.step.is_on_gpu()) {
     use(GpuSort(sort, scratch));
   } else {
@@ -247,13 +247,13 @@ void with_method(const StableSort& sort, Carver& scratch, Use use) {
 }  // namespace
 
 std::int64_t StableSort::scratch_bytes() const {
-  Carver sizes(nullptr);
+  ScratchAllocator sizes(nullptr);
   with_method(*this, sizes, [](const auto& /*method*/) {});
   return sizes.used();
 }
 
 void StableSort::run(const std::uint32_t* keys, int* order, int* starts, std::byte* scratch) const {
-  Carver arrays(scratch);
+  ScratchAllocator arrays(scratch);
   with_method(*this, arrays, [&](const auto& method) { method.run(keys, order, starts); });
 }
 

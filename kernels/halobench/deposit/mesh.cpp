@@ -88,20 +88,20 @@ struct ExactWorkspace {
   ExactWorkspace(const ExecutionSpace& space, const FieldShape& shape, MPI_Comm comm)
       : fold(space, shape, comm), sorter(shape) {
     succeed_or_throw_together(comm, [&] {
-      quanta = allocate<detail::Quanta>(space, "halobench::mesh::sums", shape.size());
-      Kokkos::deep_copy(space, quanta, detail::Quanta{});
-      marks = detail::Marks::allocate(space, "halobench::mesh::marks", shape.size());
+      exact_sums = allocate<detail::FixedPoint>(space, "halobench::mesh::sums", shape.size());
+      Kokkos::deep_copy(space, exact_sums, detail::FixedPoint{});
+      dirty = detail::DirtyFlags::allocate(space, "halobench::mesh::dirty", shape.size());
     });
   }
 
   [[nodiscard]] std::int64_t bytes() const {
-    return fold.device_bytes() + sorter.bytes() + bytes_of(quanta) + bytes_of(marks);
+    return fold.device_bytes() + sorter.bytes() + bytes_of(exact_sums) + bytes_of(dirty);
   }
 
   detail::GhostFold fold;
   detail::RunSorter sorter;
-  DeviceArray<detail::Quanta> quanta;
-  DeviceArray<std::uint8_t> marks;
+  DeviceArray<detail::FixedPoint> exact_sums;
+  DeviceArray<std::uint8_t> dirty;
 };
 
 }  // namespace
@@ -142,20 +142,20 @@ struct MeshDeposit::State {
   void run_reproducible(const ExecutionSpace& space, const detail::MeshSources& sources,
                         const Field& field) const {
     double largest = 0;
-    int falls = 0;
+    int out_of_order = 0;
     Kokkos::parallel_reduce("halobench::mesh::weigh", Range(space, 0, sources.particles.count),
                             detail::WeighParticles{sources, options.shape_order},
-                            Kokkos::Max<double>(largest), falls);
+                            Kokkos::Max<double>(largest), out_of_order);
     largest = std::max(largest, 0.0);
     std::int64_t total = sources.particles.count;
     MPI_Allreduce(MPI_IN_PLACE, &largest, 1, MPI_DOUBLE, MPI_MAX, comm.get());
     MPI_Allreduce(MPI_IN_PLACE, &total, 1, MPI_INT64_T, MPI_SUM, comm.get());
 
     const detail::Scale scale(detail::biased_exponent(largest), total);
-    const detail::MeshSums sums{exact->quanta.data(), {exact->marks.data()}};
+    const detail::MeshSums sums{exact->exact_sums.data(), {exact->dirty.data()}};
     with_order(options.shape_order, [&]<int Order>() {
       spread_exactly<Order>(space, {sources, {sums, scale}, tally.restart(space)}, exact->sorter,
-                            falls == 0);
+                            out_of_order == 0);
     });
     if (options.sum_boundary) exact->fold.run(space, sums);
     const detail::RoundSums round{sums, scale, field.origin(), shape.size()};

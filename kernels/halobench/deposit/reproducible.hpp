@@ -1,6 +1,6 @@
 #pragma once
 
-#include "halobench/deposit/detail/quanta_grid.hpp"
+#include "halobench/deposit/detail/fixed_point_grid.hpp"
 #include "halobench/deposit/detail/tiled.hpp"
 #include "halobench/platform/tool_region.hpp"
 
@@ -18,7 +18,7 @@ namespace halobench {
 /// object for each species. The result never depends on earlier calls.
 template <class Physics, int Order = 2, Schedule How = native_schedule>
 class ReproducibleDeposit {
-  using Grid = detail::QuantaGrid<Physics, How>;
+  using Grid = detail::FixedPointGrid<Physics, How>;
 
  public:
   /// Throws InputError.

@@ -5,8 +5,8 @@
 #include <string>
 #include <utility>
 
-#include "halobench/halo/detail/courier.hpp"
 #include "halobench/halo/detail/launches.hpp"
+#include "halobench/halo/detail/message_exchange.hpp"
 #include "halobench/input_error.hpp"
 #include "halobench/messages/detail/handshake.hpp"
 #include "halobench/platform/agree.hpp"
@@ -24,7 +24,7 @@ struct HaloPlan::State {
         adds_atomically(options.method == HaloMethod::sum_atomic) {
     const FieldShape reached = is_in_place(options) ? shape : shape.own_part();
     detail::Routes routes = detail::find_routes_together(reached, options, comm.get());
-    courier = std::make_unique<detail::Courier>(
+    exchange = std::make_unique<detail::MessageExchange>(
         detail::ChannelSetup{space, comm.get(), options.max_message_bytes,
                              options.tuning.stage_bytes},
         options.transport, reached, routes);
@@ -46,7 +46,7 @@ struct HaloPlan::State {
   FieldShape shape;
   DuplicateComm comm;
   bool adds_atomically;
-  std::unique_ptr<detail::Courier> courier;
+  std::unique_ptr<detail::MessageExchange> exchange;
   std::unique_ptr<detail::Handshake> handshake;
   std::unique_ptr<detail::Launches> launches;
   std::optional<double*> field_in_flight;
@@ -80,11 +80,11 @@ void HaloPlan::start(const ExecutionSpace& space, const Field& field,
     state.launches->run_local(space, values);
     end_phase(observer, "local");
   };
-  state.courier->pack(space, [&](double* buffer) { state.launches->pack(space, values, buffer); });
+  state.exchange->pack(space, [&](double* buffer) { state.launches->pack(space, values, buffer); });
   end_phase(observer, "pack");
   // A GPU works while the host sends. A CPU's kernel would hold the messages back.
   if (on_gpu) run_local();
-  state.courier->send(values);
+  state.exchange->send(values);
   state.meet_partners(space);
   end_phase(observer, "send");
   if (!on_gpu) run_local();
@@ -95,20 +95,20 @@ void HaloPlan::finish(const ExecutionSpace& space, const PhaseObserver& observer
   if (!state.field_in_flight) throw std::logic_error("halobench: finish() without start()");
   double* const values = *state.field_in_flight;
   state.field_in_flight.reset();
-  state.courier->wait();
+  state.exchange->wait();
   end_phase(observer, "wait");
-  state.courier->unpack(space,
-                        [&](double* buffer) { state.launches->unpack(space, values, buffer); });
+  state.exchange->unpack(space,
+                         [&](double* buffer) { state.launches->unpack(space, values, buffer); });
   state.meet_partners(space);
   end_phase(observer, "unpack");
 }
 
 Transport HaloPlan::transport() const {
-  return state_->handshake->is_needed() ? Transport::in_place : state_->courier->transport();
+  return state_->handshake->is_needed() ? Transport::in_place : state_->exchange->transport();
 }
 
 std::int64_t HaloPlan::device_bytes() const {
-  return state_->courier->device_bytes() + state_->launches->device_bytes();
+  return state_->exchange->device_bytes() + state_->launches->device_bytes();
 }
 
 }  // namespace halobench

@@ -7,12 +7,12 @@
 
 namespace halobench {
 
-/// Runs `step`. If it throws on any rank of `comm`, this throws on all. Collective.
-template <class Step>
-void succeed_or_throw_together(MPI_Comm comm, Step step) {
+/// Runs `work`. If it throws on any rank of `comm`, this throws on all. Collective.
+template <class Work>
+void succeed_or_throw_together(MPI_Comm comm, Work work) {
   std::exception_ptr failure;
   try {
-    step();
+    work();
   } catch (...) {
     failure = std::current_exception();
   }

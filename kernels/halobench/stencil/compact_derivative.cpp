@@ -50,10 +50,11 @@ class Ring {
   [[nodiscard]] std::unique_ptr<detail::Channel> between_buffers(int rows,
                                                                  Transport transport) const {
     const std::int64_t size = std::int64_t{rows} * group_width * options_.groups;
-    const detail::Mail<> mail{{{left_, 0, size, leftwards}, {right_, size, size, rightwards}},
-                              {{left_, 0, size, rightwards}, {right_, size, size, leftwards}}};
-    return transport == Transport::staged ? make_staged_channel(setup_, mail)
-                                          : make_direct_channel(setup_, mail);
+    const detail::MessageLists<> lists{
+        {{left_, 0, size, leftwards}, {right_, size, size, rightwards}},
+        {{left_, 0, size, rightwards}, {right_, size, size, leftwards}}};
+    return transport == Transport::staged ? make_staged_channel(setup_, lists)
+                                          : make_direct_channel(setup_, lists);
   }
 
   [[nodiscard]] std::unique_ptr<detail::Channel> between_fields() const {
@@ -81,14 +82,14 @@ class Ring {
 struct CompactDerivative::State {
   State(const ExecutionSpace& space, MPI_Comm original, const LineOptions& given)
       : options(given), comm(original) {
-    const Fabric fabric = Fabric::of(comm.get());
+    const TransportSupport support = TransportSupport::of(comm.get());
     succeed_or_throw_together(comm.get(), [&] {
       require_valid(options);
       detail::require_ieee_arithmetic<CompactDerivative>(space, detail::FusedMultiplyAdd::refused);
       const Ring ring({space, comm.get()}, options);
-      const Transport of_buffers = fabric.choose(options.transport);
+      const Transport of_buffers = support.choose(options.transport);
       const bool uses_datatype = options.layout == GhostLayout::datatype;
-      if (uses_datatype) static_cast<void>(fabric.choose(Transport::datatype));
+      if (uses_datatype) static_cast<void>(support.choose(Transport::datatype));
       ghosts =
           uses_datatype ? ring.between_fields() : ring.between_buffers(line_ghosts, of_buffers);
       end_values = ring.between_buffers(1, of_buffers);

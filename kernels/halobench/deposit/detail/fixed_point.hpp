@@ -31,12 +31,12 @@ KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<Word, 2> to_words(Real term) {
 }
 
 /// A number of quanta, in 128 bits of two's complement.
-struct alignas(16) Quanta {
+struct alignas(16) FixedPoint {
   std::uint64_t low;
   std::uint64_t high;
 
   /// Of sums of `to_words`.
-  KOKKOS_FORCEINLINE_FUNCTION static Quanta of_words(std::uint64_t high, std::uint64_t low) {
+  KOKKOS_FORCEINLINE_FUNCTION static FixedPoint of_words(std::uint64_t high, std::uint64_t low) {
     const auto signed_shift = [](std::uint64_t word, int bits) {
       return static_cast<std::uint64_t>(static_cast<std::int64_t>(word) >> bits);
     };
@@ -46,14 +46,14 @@ struct alignas(16) Quanta {
     return {upper << low_word_bits | (low & low_mask), signed_shift(upper, 64 - low_word_bits)};
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION static Quanta of_term(double term) {
+  KOKKOS_FORCEINLINE_FUNCTION static FixedPoint of_term(double term) {
     const auto words = to_words(term);
     return of_words(words[0], words[1]);
   }
 
   /// Returns the low word as it was. Atomic adds may interleave: the total is right once all are
   /// done.
-  KOKKOS_FORCEINLINE_FUNCTION std::uint64_t add_atomically(const Quanta& more) {
+  KOKKOS_FORCEINLINE_FUNCTION std::uint64_t add_atomically(const FixedPoint& more) {
     const std::uint64_t before = Kokkos::atomic_fetch_add(&low, more.low);
     const std::uint64_t gain = more.high + (before + more.low < before ? 1 : 0);
     if (gain != 0) Kokkos::atomic_add(&high, gain);
@@ -61,7 +61,7 @@ struct alignas(16) Quanta {
   }
 
   /// For a CPU, where it is two instructions. Written word by word, GCC makes eight of it.
-  void add(const Quanta& more) {
+  void add(const FixedPoint& more) {
     static_assert(std::endian::native == std::endian::little);
     using Whole [[gnu::may_alias]] = __uint128_t;
     *reinterpret_cast<Whole*>(this) += Whole{more.high} << 64 | more.low;
@@ -85,7 +85,7 @@ class Scale {
 
   /// Takes every term to below 1.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double factor() const { return inverse_; }
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double value_of(const Quanta& sum) const {
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double value_of(const FixedPoint& sum) const {
     return sum.to_double() * 0x1p-35 * unit_;
   }
 

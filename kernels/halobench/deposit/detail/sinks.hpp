@@ -1,7 +1,7 @@
 #pragma once
 
+#include "halobench/deposit/detail/dirty_flags.hpp"
 #include "halobench/deposit/detail/fixed_point.hpp"
-#include "halobench/deposit/detail/marks.hpp"
 #include "halobench/deposit/detail/target.hpp"
 #include "halobench/platform/launch.hpp"
 
@@ -56,7 +56,7 @@ struct OutputSink {
 
 /// Sums exactly, into quanta for each moment of each stored cell.
 template <class Physics, Schedule How>
-struct QuantaSink {
+struct FixedPointSink {
   using Word = std::uint64_t;
   static constexpr int words = 2;
   static constexpr bool is_scaled = true;
@@ -64,10 +64,10 @@ struct QuantaSink {
   static constexpr int moment_count = Physics::moment_count;
 
   Kokkos::Array<Scale, moment_count> scales;
-  Quanta* quanta;
+  FixedPoint* exact_sums;
   int row_stride;
-  Marks cells;  ///< those whose outputs may gain
-  Marks runs;   ///< for a CPU: the runs of `Marks::max_run` cells that have a mark
+  DirtyFlags cells;  ///< those whose outputs may gain
+  DirtyFlags runs;   ///< for a CPU: the runs of `DirtyFlags::max_run` cells that hold a dirty one
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double factor(int moment) const {
     return scales[moment].factor();
@@ -77,8 +77,8 @@ struct QuantaSink {
     return detail::to_words<Words>(term);
   }
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Quanta& sum_at(int at, int moment) const {
-    return quanta[std::int64_t{at} * moment_count + moment];
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION FixedPoint& sum_at(int at, int moment) const {
+    return exact_sums[std::int64_t{at} * moment_count + moment];
   }
 
   void prefetch_cells(int first, int last) const {
@@ -88,7 +88,7 @@ struct QuantaSink {
 
   /// Exact sums are too wide for a CPU to find the next row of a tile in time by itself.
   KOKKOS_FORCEINLINE_FUNCTION void prefetch_next_row(int at) const {
-    constexpr int bytes = moment_count * sizeof(Quanta);
+    constexpr int bytes = moment_count * sizeof(FixedPoint);
     for (int line = 0; line < bytes; line += 64)
       prefetch(&sum_at(at, 0), std::int64_t{row_stride} * bytes + line);
   }
@@ -99,25 +99,25 @@ struct QuantaSink {
     for (int m = 0; m < Count; ++m) any |= read(0, m, 0, 0) | read(1, m, 0, 0);
     if (any == 0) return;
     for (int m = 0; m < Count; ++m) {
-      const Quanta more = Quanta::of_words(read(0, m, 0, 0), read(1, m, 0, 0));
+      const FixedPoint more = FixedPoint::of_words(read(0, m, 0, 0), read(1, m, 0, 0));
       if constexpr (Atomic) {
         sum_at(at, First + m).add_atomically(more);
       } else {
         sum_at(at, First + m).add(more);
       }
     }
-    mark(at);
+    set_dirty(at);
     if constexpr (Physics::has_derivatives) {
-      mark(at - 1);
-      mark(at + 1);
-      mark(at - row_stride);
-      mark(at + row_stride);
+      set_dirty(at - 1);
+      set_dirty(at + 1);
+      set_dirty(at - row_stride);
+      set_dirty(at + row_stride);
     }
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void mark(unsigned at) const {
+  KOKKOS_FORCEINLINE_FUNCTION void set_dirty(unsigned at) const {
     cells.set(at);
-    if (How == Schedule::cpu) runs.set(at / Marks::max_run);
+    if (How == Schedule::cpu) runs.set(at / DirtyFlags::max_run);
   }
 };
 

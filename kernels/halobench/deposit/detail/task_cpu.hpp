@@ -4,8 +4,8 @@
 #include <array>
 #include <bit>
 
-#include "halobench/deposit/detail/filing.hpp"
 #include "halobench/deposit/detail/lone_cpu.hpp"
+#include "halobench/deposit/detail/scatter_to_tiles.hpp"
 #include "halobench/deposit/detail/sinks.hpp"
 #include "halobench/deposit/detail/window_cpu.hpp"
 

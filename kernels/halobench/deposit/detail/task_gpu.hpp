@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "halobench/deposit/detail/filing.hpp"
+#include "halobench/deposit/detail/scatter_to_tiles.hpp"
 #include "halobench/deposit/detail/sinks.hpp"
 #include "halobench/deposit/detail/spreader.hpp"
 

@@ -14,7 +14,7 @@ KOKKOS_FORCEINLINE_FUNCTION std::uint32_t lanes_in(const int* tiles, int tile) {
 }
 
 template <Schedule How>
-struct Survey {
+struct CountPerTile {
   using Dealt = Chunks<How>;
   /// Odd on a GPU, so that threads which read a row each use different banks.
   static constexpr int pitch = chunk_size + (Dealt::is_gpu ? 1 : 0);
@@ -27,15 +27,15 @@ struct Survey {
                  ///< last
 
   KOKKOS_FUNCTION void operator()(const Team& team) const {
-    const Survey own = *this;  // which no store below can alias
+    const CountPerTile own = *this;  // which no store below can alias
     int* const tiles = scratch_array<int>(team, pitch * chunks.per_block());
     chunks.for_each_block(team, [&](int first_chunk, int count) {
-      own.survey_block(team, first_chunk, count, tiles);
+      own.count_block(team, first_chunk, count, tiles);
     });
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void survey_block(const Team& team, int first_chunk, int count,
-                                                int* tiles) const {
+  KOKKOS_FORCEINLINE_FUNCTION void count_block(const Team& team, int first_chunk, int count,
+                                               int* tiles) const {
     const auto row = [&](int chunk) {
       return &tiles[(chunk - first_chunk) * std::ptrdiff_t{pitch}];
     };
@@ -132,7 +132,8 @@ struct ListTasks {
 }  // namespace
 
 template <Schedule How>
-BinTotals TileBins<How>::survey(const ExecutionSpace& space, const Particles<0>& particles) {
+BinTotals TileBins<How>::count_per_tile(const ExecutionSpace& space,
+                                        const Particles<0>& particles) {
   using Dealt = Chunks<How>;
   if (particles.count == 0) return {};
   const int count = static_cast<int>((particles.count + chunk_size - 1) / chunk_size);
@@ -152,9 +153,9 @@ BinTotals TileBins<How>::survey(const ExecutionSpace& space, const Particles<0>&
              counters_.filled(space, std::int64_t{sets} * per_set, 0),
              piece_counts_.reserve(space, count),
              by_chunk_.reserve(space, most_pieces)};
-  launch_teams("halobench::deposit::bins::survey", space, teams, threads_per_team(),
-               sizeof(int) * Survey<How>::pitch * chunks_.per_block() + scratch_slack,
-               Survey<How>{tiling_, chunks_, particles.x, particles.y, tuning_.max_span});
+  launch_teams("halobench::deposit::bins::count_per_tile", space, teams, threads_per_team(),
+               sizeof(int) * CountPerTile<How>::pitch * chunks_.per_block() + scratch_slack,
+               CountPerTile<How>{tiling_, chunks_, particles.x, particles.y, tuning_.max_span});
 
   TileShape shape = tiling_.shape;
   if (!Dealt::is_gpu) {  // a few tasks for each thread, even if one tile has all the particles

@@ -8,8 +8,9 @@
 #include "halobench/platform/workspace.hpp"
 
 // Binning that leaves ordered particles where they are. Particles are taken in chunks of 32. A
-// chunk that falls into a few tiles is filed as a piece in each, for 8 bytes a piece. The particles
-// of any other chunk are copied to their tiles, which costs less than fetching them one by one.
+// chunk that falls into a few tiles is listed as a piece in each, for 8 bytes a piece. The
+// particles of any other chunk are copied to their tiles, which costs less than fetching them one
+// by one.
 namespace halobench::detail {
 
 inline constexpr int chunk_size = 32;
@@ -18,7 +19,7 @@ inline constexpr int particles_per_line = 8;
 
 /// The particles of one chunk that lie in one tile.
 struct alignas(8) Piece {
-  int owner;  ///< the tile while it is filed by chunk; then the chunk
+  int owner;  ///< its tile in the list by chunk; its chunk in the list by tile
   std::uint32_t members;
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int lowest() const {
@@ -76,7 +77,7 @@ struct Tiling {
   }
 };
 
-/// How teams share the chunks, and what the survey found in each. The same for both passes.
+/// How teams share the chunks, and what the first pass found in each. The same for both passes.
 template <Schedule How>
 struct Chunks {
   static constexpr bool is_gpu = How == Schedule::gpu;
@@ -92,7 +93,7 @@ struct Chunks {
   /// A CPU thread has its own set. GPU teams share a few, so a crowded tile is not one hot counter.
   int counter_sets;
   int counters_per_set;
-  int* counters;  ///< counts after the survey; then where each set's next piece or copy goes
+  int* counters;  ///< counts after the first pass; then where each set's next piece or copy goes
   std::uint8_t* piece_counts;  ///< or `copied`
   Piece* pieces;
 
@@ -160,7 +161,7 @@ class TileBins {
 
   /// Sorts the chunks into pieces and copies, makes room for each in its tile, and lists the
   /// tasks. Reads only positions. Fences.
-  BinTotals survey(const ExecutionSpace& space, const Particles<0>& particles);
+  BinTotals count_per_tile(const ExecutionSpace& space, const Particles<0>& particles);
 
   [[nodiscard]] int threads_per_team() const {
     return How == Schedule::gpu ? tuning_.binning_threads : 1;

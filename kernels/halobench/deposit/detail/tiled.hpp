@@ -74,7 +74,7 @@ class Tiled {
     for (std::int64_t first = 0; first < count;) {
       Sources<Physics> run = sources;
       run.particles = sources.particles.part(first, std::min(per_run, count - first));
-      const BinTotals totals = bins_.survey(space, run.particles.without_attributes());
+      const BinTotals totals = bins_.count_per_tile(space, run.particles.without_attributes());
       const std::int64_t room = room_for_copies(count);
       if (totals.copies > room) {
         const std::int64_t runs = (run.particles.count + room - 1) / room;
@@ -83,8 +83,9 @@ class Tiled {
       }
       const Binned<Physics> binned{run, bins_.tiling(), bins_.tasks(), bins_.pieces(),
                                    copies_.reserve(space, totals.copies, room)};
-      launch_teams("halobench::deposit::bins::file", space, bins_.chunks().teams(),
-                   bins_.threads_per_team(), 0, Filing<Physics, How, Sink>{binned, bins_.chunks()});
+      launch_teams("halobench::deposit::bins::scatter", space, bins_.chunks().teams(),
+                   bins_.threads_per_team(), 0,
+                   ScatterToTiles<Physics, How, Sink>{binned, bins_.chunks()});
       use(totals.tasks, binned);
       first += run.particles.count;
     }

@@ -16,18 +16,19 @@ const char* local_label(Operation operation) {
 
 Launches::Launches(const ExecutionSpace& space, const FieldShape& shape, const HaloOptions& options,
                    const Routes& routes) {
-  Recipe recipe = make_recipe(shape, options, routes);
-  const auto make_pass = [&](const char* label, Step& step) {
-    return Pass(space, label, std::move(step), shape.options().ncomp, options);
+  MethodKernels kernels = plan_kernels(shape, options, routes);
+  const auto make_pass = [&](const char* label, KernelWork& kernel) {
+    return Pass(space, label, std::move(kernel), shape.options().ncomp, options);
   };
-  for (Step& step : recipe.local) local_.push_back(make_pass(local_label(step.operation), step));
+  for (KernelWork& kernel : kernels.local)
+    local_.push_back(make_pass(local_label(kernel.operation), kernel));
   if (options.transport != Transport::datatype) {
-    pack_ = make_pass("halobench::halo::pack", recipe.pack);
-    unpack_ = make_pass("halobench::halo::unpack", recipe.unpack);
+    pack_ = make_pass("halobench::halo::pack", kernels.pack);
+    unpack_ = make_pass("halobench::halo::unpack", kernels.unpack);
   }
   if (const auto size = scratch_size(shape, options.method, routes); size > 0) {
     scratch_ = allocate_zeros(space, "halobench::halo::scratch", size);
-    copies_field_ = recipe.copies_field;
+    copies_field_ = kernels.copies_field;
   }
 }
 

@@ -9,19 +9,19 @@
 namespace halobench::detail {
 namespace {
 
-class RecipeWriter {
+class KernelPlanner {
  public:
-  RecipeWriter(const FieldShape& shape, const HaloOptions& options, const Routes& routes)
+  KernelPlanner(const FieldShape& shape, const HaloOptions& options, const Routes& routes)
       : shape_(shape), dst_nghost_(options.dst_nghost), routes_(routes) {
     for (const Transfer& transfer : routes.outgoing) {
       const Box points = transfer.source_region();
-      add(recipe_.pack, transfer.source, points, in_field(transfer.source),
-          in_message(points, transfer, routes.mail.sends));
+      add(kernels_.pack, transfer.source, points, in_field(transfer.source),
+          in_message(points, transfer, routes.messages.sends));
     }
   }
 
-  Recipe fill() && {
-    Step local{Operation::copy, {}};
+  MethodKernels fill() && {
+    KernelWork local{Operation::copy, {}};
     for_each_local([&](const Transfer& transfer) {
       add_into_target(local, transfer, in_field(transfer.source, transfer.shift));
     });
@@ -29,9 +29,9 @@ class RecipeWriter {
   }
 
   /// Copies the field, zeroes the targets, then adds every box of the copy, each to itself too.
-  Recipe sum_from_field_copy() && {
-    Step zero{Operation::zero, {}};
-    Step sum{Operation::add, {}};
+  MethodKernels sum_from_field_copy() && {
+    KernelWork zero{Operation::zero, {}};
+    KernelWork sum{Operation::add, {}};
     const auto in_copy = [&](int box, const Index3& shift) {
       return Place{shape_.storage(box), shift, Operand::in_buffer};
     };
@@ -42,15 +42,15 @@ class RecipeWriter {
     for_each_local([&](const Transfer& transfer) {
       add_into_target(sum, transfer, in_copy(transfer.source, transfer.shift));
     });
-    recipe_.copies_field = true;
-    recipe_.local.push_back(std::move(zero));
+    kernels_.copies_field = true;
+    kernels_.local.push_back(std::move(zero));
     return finish(Operation::add, std::move(sum));
   }
 
   /// Copies just the overlapping sources aside, then adds them.
-  Recipe sum_from_overlap_copies(Operation addition) && {
-    Step save{Operation::copy, {}};
-    Step sum{addition, {}};
+  MethodKernels sum_from_overlap_copies(Operation addition) && {
+    KernelWork save{Operation::copy, {}};
+    KernelWork sum{addition, {}};
     std::int64_t offset = 0;
     for_each_local([&](const Transfer& transfer) {
       const Box source = transfer.source_region();
@@ -58,21 +58,21 @@ class RecipeWriter {
       add_into_target(sum, transfer, in_buffer(transfer.region, offset));
       offset += transfer.region.volume() * shape_.options().ncomp;
     });
-    recipe_.local.push_back(std::move(save));
+    kernels_.local.push_back(std::move(save));
     return finish(addition, std::move(sum));
   }
 
   /// One thread reads all copies of a physical point, then writes all targets in reach. No other
   /// thread touches that point, so the sum works in place. Messages carry the copies themselves:
   /// partial sums would make the result depend on the ranks.
-  Recipe sum_by_gathering() && {
-    recipe_.local.push_back({Operation::gather, {}});
-    recipe_.unpack.operation = Operation::gather;
+  MethodKernels sum_by_gathering() && {
+    kernels_.local.push_back({Operation::gather, {}});
+    kernels_.unpack.operation = Operation::gather;
     for (const int box : shape_.local_boxes()) {
       const auto transfers = std::ranges::equal_range(routes_.incoming, box, {}, &Transfer::target);
       gather_into(box, {transfers.begin(), transfers.end()});
     }
-    return std::move(recipe_);
+    return std::move(kernels_);
   }
 
  private:
@@ -107,8 +107,8 @@ class RecipeWriter {
         if (is_target) operands.back().flags |= Operand::written;
         waits_for_message = waits_for_message || (places[copy].flags & Operand::in_buffer) != 0;
       }
-      Step& step = waits_for_message ? recipe_.unpack : recipe_.local.front();
-      if (operands.size() > 1) step.work.add(cells(box), cell, operands);
+      KernelWork& kernel = waits_for_message ? kernels_.unpack : kernels_.local.front();
+      if (operands.size() > 1) kernel.work.add(cells(box), cell, operands);
     });
   }
 
@@ -119,22 +119,23 @@ class RecipeWriter {
     }
   }
 
-  /// Ends the local steps with `last`, and applies each received transfer with `unpacking`.
-  Recipe finish(Operation unpacking, Step last) {
-    recipe_.local.push_back(std::move(last));
-    recipe_.unpack.operation = unpacking;
+  /// Ends the local kernels with `last`, and applies each received transfer with `unpacking`.
+  MethodKernels finish(Operation unpacking, KernelWork last) {
+    kernels_.local.push_back(std::move(last));
+    kernels_.unpack.operation = unpacking;
     for (const Transfer& transfer : routes_.incoming) {
       if (shape_.reaches(transfer.source)) continue;
-      add_into_target(recipe_.unpack, transfer, received(transfer));
+      add_into_target(kernels_.unpack, transfer, received(transfer));
     }
-    return std::move(recipe_);
+    return std::move(kernels_);
   }
 
-  void add(Step& step, int box, const Box& points, const Place& from, const Place& to) const {
-    step.work.add(cells(box), points, std::array{from, to});
+  void add(KernelWork& kernel, int box, const Box& points, const Place& from,
+           const Place& to) const {
+    kernel.work.add(cells(box), points, std::array{from, to});
   }
-  void add_into_target(Step& step, const Transfer& transfer, const Place& from) const {
-    add(step, transfer.target, transfer.region, from, in_field(transfer.target));
+  void add_into_target(KernelWork& kernel, const Transfer& transfer, const Place& from) const {
+    add(kernel, transfer.target, transfer.region, from, in_field(transfer.target));
   }
 
   [[nodiscard]] const Box& cells(int box) const { return shape_.layout().boxes()[box]; }
@@ -150,19 +151,20 @@ class RecipeWriter {
     return in_buffer(points, messages[transfer.message].offset + transfer.offset_in_message);
   }
   [[nodiscard]] Place received(const Transfer& transfer) const {
-    return in_message(transfer.region, transfer, routes_.mail.receives);
+    return in_message(transfer.region, transfer, routes_.messages.receives);
   }
 
   const FieldShape& shape_;
   Index3 dst_nghost_;
   const Routes& routes_;
-  Recipe recipe_;
+  MethodKernels kernels_;
 };
 
 }  // namespace
 
-Recipe make_recipe(const FieldShape& shape, const HaloOptions& options, const Routes& routes) {
-  RecipeWriter writer(shape, options, routes);
+MethodKernels plan_kernels(const FieldShape& shape, const HaloOptions& options,
+                           const Routes& routes) {
+  KernelPlanner writer(shape, options, routes);
   switch (options.method) {
     case HaloMethod::fill:
     case HaloMethod::fill_sync:

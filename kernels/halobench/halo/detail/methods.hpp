@@ -17,21 +17,22 @@ enum class Operation : std::uint8_t {
 };
 
 /// One kernel launch.
-struct Step {
+struct KernelWork {
   Operation operation = Operation::copy;
   RegionList work;
 };
 
 /// A method as kernel launches. Operands outside the field are in the buffer named here.
-struct Recipe {
-  Step pack;                ///< send buffer
-  std::vector<Step> local;  ///< scratch buffer; runs while the messages travel
-  Step unpack;              ///< receive buffer
-  /// The scratch buffer takes a copy of the whole field before the local steps.
+struct MethodKernels {
+  KernelWork pack;                ///< send buffer
+  std::vector<KernelWork> local;  ///< scratch buffer; runs while the messages travel
+  KernelWork unpack;              ///< receive buffer
+  /// The scratch buffer takes a copy of the whole field before the local kernels.
   bool copies_field = false;
 };
 
-Recipe make_recipe(const FieldShape& shape, const HaloOptions& options, const Routes& routes);
+MethodKernels plan_kernels(const FieldShape& shape, const HaloOptions& options,
+                           const Routes& routes);
 
 /// Doubles in the scratch buffer.
 std::int64_t scratch_size(const FieldShape& shape, HaloMethod method, const Routes& routes);

@@ -10,13 +10,13 @@ namespace {
 constexpr Index3 gpu_tile{64, 64, 64};  // as published
 constexpr Index3 cpu_tile{RegionList::max_side, 32, 32};
 
-TileSchedule schedule_tiles(const Step& step, bool gpu_schedule) {
-  if (gpu_schedule) return schedule_ordered_tiles(step.work, gpu_tile);
+TileSchedule schedule_tiles(const KernelWork& kernel, bool gpu_schedule) {
+  if (gpu_schedule) return schedule_ordered_tiles(kernel.work, gpu_tile);
   // Like AMReX, a CPU gives each target to one thread and so needs no atomics.
   const bool targets_overlap =
-      step.operation == Operation::add || step.operation == Operation::add_in_order;
-  return targets_overlap ? schedule_ordered_tiles(step.work, cpu_tile)
-                         : schedule_independent_tiles(step.work);
+      kernel.operation == Operation::add || kernel.operation == Operation::add_in_order;
+  return targets_overlap ? schedule_ordered_tiles(kernel.work, cpu_tile)
+                         : schedule_independent_tiles(kernel.work);
 }
 
 template <class... T>
@@ -26,24 +26,24 @@ std::int64_t bytes_in(const DeviceArray<T>&... arrays) {
 
 }  // namespace
 
-Pass::Pass(const ExecutionSpace& space, std::string label, Step step, int ncomp,
+Pass::Pass(const ExecutionSpace& space, std::string label, KernelWork kernel, int ncomp,
            const HaloOptions& options)
     : label_(std::move(label)),
-      operation_(step.operation),
+      operation_(kernel.operation),
       ncomp_(ncomp),
       gpu_schedule_(on_gpu || options.always_gpu_schedule),
       rows_per_thread_(options.tuning.rows_per_thread) {
-  if (step.work.regions.empty()) return;
+  if (kernel.work.regions.empty()) return;
   if (gpu_schedule_ && operation_ != Operation::add_in_order) {
-    warps_ = upload(space, label_ + "::warps", schedule_warps(step.work, options.tuning));
+    warps_ = upload(space, label_ + "::warps", schedule_warps(kernel.work, options.tuning));
   } else {
-    const TileSchedule schedule = schedule_tiles(step, gpu_schedule_);
+    const TileSchedule schedule = schedule_tiles(kernel, gpu_schedule_);
     tiles_ = upload(space, label_ + "::tiles", schedule.tiles);
     batch_starts_ = upload(space, label_ + "::batch_starts", schedule.batch_starts);
   }
-  operands_ = upload(space, label_ + "::operands", step.work.operands);
+  operands_ = upload(space, label_ + "::operands", kernel.work.operands);
   if (ncomp > 1) {
-    component_strides_ = upload(space, label_ + "::strides", step.work.component_strides);
+    component_strides_ = upload(space, label_ + "::strides", kernel.work.component_strides);
   }
 }
 

@@ -10,11 +10,11 @@
 
 namespace halobench::detail {
 
-/// A step, scheduled and on the device.
+/// One kernel's work, scheduled and on the device.
 class Pass {
  public:
   Pass() = default;
-  Pass(const ExecutionSpace& space, std::string label, Step step, int ncomp,
+  Pass(const ExecutionSpace& space, std::string label, KernelWork kernel, int ncomp,
        const HaloOptions& options);
 
   /// At most one kernel; no fence.

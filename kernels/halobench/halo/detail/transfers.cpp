@@ -187,8 +187,8 @@ Routes find_routes(const FieldShape& shape, const HaloOptions& options) {
                          [&](const Transfer& transfer) { return shape.is_local(transfer.source); });
   }
   routes.partners.assign(partners.begin(), partners.end());
-  routes.mail.receives = lay_out_messages(shape, routes.incoming, &Transfer::source);
-  routes.mail.sends = lay_out_messages(shape, routes.outgoing, &Transfer::target);
+  routes.messages.receives = lay_out_messages(shape, routes.incoming, &Transfer::source);
+  routes.messages.sends = lay_out_messages(shape, routes.outgoing, &Transfer::target);
   return routes;
 }
 

@@ -5,7 +5,7 @@
 
 #include "halobench/grid/field_shape.hpp"
 #include "halobench/halo/options.hpp"
-#include "halobench/messages/detail/mail.hpp"
+#include "halobench/messages/detail/message.hpp"
 
 namespace halobench::detail {
 
@@ -32,7 +32,7 @@ struct Routes {
   std::vector<Transfer> incoming;  ///< to local boxes, from any
   std::vector<Transfer> outgoing;  ///< from local boxes to those out of reach
   std::vector<int> partners;       ///< ranks whose boxes are in reach, and need no message
-  Mail<> mail;                     ///< one message to and from each peer
+  MessageLists<> messages;         ///< one message to and from each peer
 };
 
 /// Needs no communication: both ends of a message derive the same list. Throws InputError.

@@ -17,9 +17,9 @@ class BufferChannel : public Channel {
   }
 
  protected:
-  BufferChannel(const ExecutionSpace& space, const Mail<>& mail, int piece_bytes)
-      : sends(cut_into_pieces(mail.sends, piece_bytes)),
-        receives(cut_into_pieces(mail.receives, piece_bytes)),
+  BufferChannel(const ExecutionSpace& space, const MessageLists<>& lists, int piece_bytes)
+      : sends(cut_into_pieces(lists.sends, piece_bytes)),
+        receives(cut_into_pieces(lists.receives, piece_bytes)),
         outbox(allocate_zeros(space, "halobench::messages::send", buffer_size(sends))),
         inbox(allocate_zeros(space, "halobench::messages::receive", buffer_size(receives))) {}
 
@@ -31,8 +31,8 @@ class BufferChannel : public Channel {
 
 class DirectChannel final : public BufferChannel {
  public:
-  DirectChannel(const ChannelSetup& setup, const Mail<>& mail)
-      : BufferChannel(setup.space, mail, setup.max_message_bytes),
+  DirectChannel(const ChannelSetup& setup, const MessageLists<>& lists)
+      : BufferChannel(setup.space, lists, setup.max_message_bytes),
         requests_(setup.comm, sends.size() + receives.size()) {}
 
   [[nodiscard]] Transport transport() const override { return Transport::direct; }
@@ -58,8 +58,8 @@ ExecutionSpace side_stream(const ExecutionSpace& space) {
 /// Each stage is sent while the next is copied to the host; each piece goes up as it arrives.
 class StagedChannel final : public BufferChannel {
  public:
-  StagedChannel(const ChannelSetup& setup, const Mail<>& mail)
-      : BufferChannel(setup.space, mail, std::min(setup.max_message_bytes, setup.stage_bytes)),
+  StagedChannel(const ChannelSetup& setup, const MessageLists<>& lists)
+      : BufferChannel(setup.space, lists, std::min(setup.max_message_bytes, setup.stage_bytes)),
         stage_bytes_(setup.stage_bytes),
         host_outbox_("halobench::messages::staged_send", outbox.size()),
         host_inbox_("halobench::messages::staged_receive", inbox.size()),
@@ -124,12 +124,14 @@ class StagedChannel final : public BufferChannel {
 
 }  // namespace
 
-std::unique_ptr<Channel> make_direct_channel(const ChannelSetup& setup, const Mail<>& mail) {
-  return std::make_unique<DirectChannel>(setup, mail);
+std::unique_ptr<Channel> make_direct_channel(const ChannelSetup& setup,
+                                             const MessageLists<>& lists) {
+  return std::make_unique<DirectChannel>(setup, lists);
 }
 
-std::unique_ptr<Channel> make_staged_channel(const ChannelSetup& setup, const Mail<>& mail) {
-  return std::make_unique<StagedChannel>(setup, mail);
+std::unique_ptr<Channel> make_staged_channel(const ChannelSetup& setup,
+                                             const MessageLists<>& lists) {
+  return std::make_unique<StagedChannel>(setup, lists);
 }
 
 }  // namespace halobench::detail

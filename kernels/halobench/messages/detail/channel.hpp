@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <memory>
 
-#include "halobench/messages/detail/mail.hpp"
-#include "halobench/messages/fabric.hpp"
+#include "halobench/messages/detail/message.hpp"
+#include "halobench/messages/transport_support.hpp"
 #include "halobench/platform/spaces.hpp"
 #include "halobench/platform/tuning.hpp"
 
@@ -14,7 +14,7 @@ namespace halobench::detail {
 
 inline constexpr int default_max_message_bytes = 1 << 30;
 
-/// Carries the same mail on every call: before_pack, (pack and fence), send, wait, (unpack),
+/// Carries the same messages on every call: before_pack, (pack and fence), send, wait, (unpack),
 /// after_unpack. It waits for messages still under way when it goes.
 class Channel {
  public:
@@ -42,13 +42,15 @@ struct ChannelSetup {
   int stage_bytes = HaloTuning{}.stage_bytes;
 };
 
-std::unique_ptr<Channel> make_direct_channel(const ChannelSetup& setup, const Mail<>& mail);
-std::unique_ptr<Channel> make_staged_channel(const ChannelSetup& setup, const Mail<>& mail);
+std::unique_ptr<Channel> make_direct_channel(const ChannelSetup& setup,
+                                             const MessageLists<>& lists);
+std::unique_ptr<Channel> make_staged_channel(const ChannelSetup& setup,
+                                             const MessageLists<>& lists);
 std::unique_ptr<Channel> make_datatype_channel(const ChannelSetup& setup,
-                                               const Mail<StridedMessage>& mail);
+                                               const MessageLists<StridedMessage>& lists);
 
 /// Moves the messages to where its buffers have them. A direct channel instead, if this node has
 /// nothing to share or no room for it. Making and destroying it are collective.
-std::unique_ptr<Channel> make_shared_channel(const ChannelSetup& setup, Mail<>& mail);
+std::unique_ptr<Channel> make_shared_channel(const ChannelSetup& setup, MessageLists<>& lists);
 
 }  // namespace halobench::detail

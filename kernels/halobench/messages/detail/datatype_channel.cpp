@@ -99,9 +99,9 @@ struct TypedPieces {
 
 class DatatypeChannel final : public Channel {
  public:
-  DatatypeChannel(const ChannelSetup& setup, const Mail<StridedMessage>& mail)
-      : sent_(mail.sends, setup.max_message_bytes),
-        received_(mail.receives, setup.max_message_bytes),
+  DatatypeChannel(const ChannelSetup& setup, const MessageLists<StridedMessage>& lists)
+      : sent_(lists.sends, setup.max_message_bytes),
+        received_(lists.receives, setup.max_message_bytes),
         requests_(setup.comm, sent_.pieces.size() + received_.pieces.size()) {}
 
   [[nodiscard]] Transport transport() const override { return Transport::datatype; }
@@ -125,8 +125,8 @@ class DatatypeChannel final : public Channel {
 }  // namespace
 
 std::unique_ptr<Channel> make_datatype_channel(const ChannelSetup& setup,
-                                               const Mail<StridedMessage>& mail) {
-  return std::make_unique<DatatypeChannel>(setup, mail);
+                                               const MessageLists<StridedMessage>& lists) {
+  return std::make_unique<DatatypeChannel>(setup, lists);
 }
 
 }  // namespace halobench::detail

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "halobench/messages/detail/mail.hpp"
+#include "halobench/messages/detail/message.hpp"
 
 namespace halobench::detail {
 

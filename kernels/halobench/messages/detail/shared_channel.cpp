@@ -11,30 +11,31 @@ namespace {
 /// Every buffer lies in the node's window. What a rank of the node sends is not moved at all.
 class SharedChannel final : public Channel {
  public:
-  SharedChannel(const ChannelSetup& setup, const Node& node, std::int64_t size, Mail<>& mail)
+  SharedChannel(const ChannelSetup& setup, const Node& node, std::int64_t size,
+                MessageLists<>& lists)
       : size_(size),
         window_(node, size),
-        reading_(setup.comm, mail.sends.size() + mail.receives.size()),
-        requests_(setup.comm, mail.sends.size() + mail.receives.size()) {
-    std::int64_t free_offset = window_.own_offset() + buffer_size(mail.sends);
-    Mail<> remote;
-    for (Message& message : mail.sends) {
+        reading_(setup.comm, lists.sends.size() + lists.receives.size()),
+        requests_(setup.comm, lists.sends.size() + lists.receives.size()) {
+    std::int64_t free_offset = window_.own_offset() + buffer_size(lists.sends);
+    MessageLists<> remote;
+    for (Message& message : lists.sends) {
       message.offset += window_.own_offset();
       (node.has(message.peer) ? readers_ : remote.sends).push_back(message);
     }
-    for (Message& message : mail.receives) {
+    for (Message& message : lists.receives) {
       if (node.has(message.peer)) continue;
       message.offset = std::exchange(free_offset, free_offset + message.size);
       remote.receives.push_back(message);
     }
-    learn_offsets(setup.comm, node, mail.receives);
+    learn_offsets(setup.comm, node, lists.receives);
     posted_ = {cut_into_pieces(remote.sends, setup.max_message_bytes),
                cut_into_pieces(remote.receives, setup.max_message_bytes)};
     for (const Message& message : readers_) {
       posted_.sends.push_back({message.peer, 0, 0, ready_tag});
       receipts_.receives.push_back({message.peer, 0, 0, done_tag});
     }
-    for (const Message& message : mail.receives) {
+    for (const Message& message : lists.receives) {
       if (!node.has(message.peer)) continue;
       posted_.receives.push_back({message.peer, 0, 0, ready_tag});
       receipts_.sends.push_back({message.peer, 0, 0, done_tag});
@@ -63,10 +64,10 @@ class SharedChannel final : public Channel {
   }
 
  private:
-  void post(Requests& requests, const Mail<>& mail) const {
+  void post(Requests& requests, const MessageLists<>& lists) const {
     window_.sync();
-    requests.receive(window_.values(), mail.receives);
-    requests.send(window_.values(), mail.sends);
+    requests.receive(window_.values(), lists.receives);
+    requests.send(window_.values(), lists.sends);
   }
 
   /// Points each message from this node at its place in the sender's buffer.
@@ -87,8 +88,8 @@ class SharedChannel final : public Channel {
   std::int64_t size_;
   Window window_;
   std::vector<Message> readers_;
-  Mail<> posted_;
-  Mail<> receipts_;
+  MessageLists<> posted_;
+  MessageLists<> receipts_;
   Requests reading_;
   Requests requests_;
   std::string fence_label_ = "halobench::messages::before_receipt";
@@ -96,16 +97,16 @@ class SharedChannel final : public Channel {
 
 }  // namespace
 
-std::unique_ptr<Channel> make_shared_channel(const ChannelSetup& setup, Mail<>& mail) {
+std::unique_ptr<Channel> make_shared_channel(const ChannelSetup& setup, MessageLists<>& lists) {
   const Node node(setup.comm);
-  std::int64_t size = buffer_size(mail.sends);
+  std::int64_t size = buffer_size(lists.sends);
   std::int64_t shared = 0;
-  for (const Message& message : mail.receives)
+  for (const Message& message : lists.receives)
     (node.has(message.peer) ? shared : size) += message.size;
   if (node.sum(shared) == 0 || !node.has_room_for(size)) {
-    return make_direct_channel(setup, mail);
+    return make_direct_channel(setup, lists);
   }
-  return std::make_unique<SharedChannel>(setup, node, size, mail);
+  return std::make_unique<SharedChannel>(setup, node, size, lists);
 }
 
 }  // namespace halobench::detail

@@ -10,7 +10,7 @@ namespace halobench::detail {
 namespace {
 
 constexpr int max_patch_points = 2048;
-constexpr int doubles_per_sum = sizeof(Quanta) / sizeof(double);
+constexpr int doubles_per_sum = sizeof(FixedPoint) / sizeof(double);
 
 /// Where a transfer's points lie, by their index in the target's box.
 struct Place {
@@ -38,8 +38,9 @@ class PatchList {
   void add(const Transfer& transfer, const Place& from, const Place& to) {
     constexpr int slab = 8;
     const Box& region = transfer.region;
-    const Index3 size{Marks::max_run,
-                      max_patch_points / slab / std::min(region.extent()[0], Marks::max_run), slab};
+    const Index3 size{DirtyFlags::max_run,
+                      max_patch_points / slab / std::min(region.extent()[0], DirtyFlags::max_run),
+                      slab};
     for_each_tile(region, {region.lo[0], region.lo[1], 0}, size, [&](const Box& tile) {
       const auto [nx, ny, nz] = tile.extent();
       entries_.push_back(
@@ -122,8 +123,8 @@ struct AddLocal {
   MeshSums sums;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t from, std::int64_t to, int count) const {
-    sums.marks.for_each(from, count,
-                        [&](int step) { sums.add<on_gpu>(to + step, sums.quanta[from + step]); });
+    sums.dirty.for_each(
+        from, count, [&](int step) { sums.add<on_gpu>(to + step, sums.exact_sums[from + step]); });
   }
 };
 
@@ -136,8 +137,8 @@ struct Pack {
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t from, std::int64_t to, int count) const {
     for (int word = 0; word < count * to_step; ++word) buffer[to + word] = 0;
-    sums.marks.for_each(from, count, [&](std::int64_t step) {
-      const Quanta sum = sums.quanta[from + step];
+    sums.dirty.for_each(from, count, [&](std::int64_t step) {
+      const FixedPoint sum = sums.exact_sums[from + step];
       buffer[to + step * to_step] = Kokkos::bit_cast<double>(sum.low);
       buffer[to + step * to_step + 1] = Kokkos::bit_cast<double>(sum.high);
     });
@@ -152,8 +153,8 @@ struct AddReceived {
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t from, std::int64_t to, int count) const {
     for (std::int64_t step = 0; step < count; ++step) {
-      const Quanta sum{Kokkos::bit_cast<std::uint64_t>(buffer[from + step * from_step]),
-                       Kokkos::bit_cast<std::uint64_t>(buffer[from + step * from_step + 1])};
+      const FixedPoint sum{Kokkos::bit_cast<std::uint64_t>(buffer[from + step * from_step]),
+                           Kokkos::bit_cast<std::uint64_t>(buffer[from + step * from_step + 1])};
       if ((sum.low | sum.high) != 0) sums.add<on_gpu>(to + step, sum);
     }
   }
@@ -164,8 +165,8 @@ struct AddReceived {
 GhostFold::GhostFold(const ExecutionSpace& space, const FieldShape& shape, MPI_Comm comm) {
   const FieldShape words = shape.with_components(doubles_per_sum);
   Routes routes = find_routes_together(words, {HaloMethod::sum_gather}, comm);
-  courier_ =
-      std::make_unique<Courier>(ChannelSetup{space, comm}, Transport::automatic, words, routes);
+  exchange_ = std::make_unique<MessageExchange>(ChannelSetup{space, comm}, Transport::automatic,
+                                                words, routes);
   succeed_or_throw_together(comm, [&] {
     const auto source_of = [&](const Transfer& transfer) {
       return Place{shape.storage(transfer.source), transfer.shift};
@@ -174,14 +175,14 @@ GhostFold::GhostFold(const ExecutionSpace& space, const FieldShape& shape, MPI_C
     PatchList local;
     PatchList received;
     for (const Transfer& transfer : routes.outgoing) {
-      sent.add(transfer, source_of(transfer), in_message(routes.mail.sends, transfer));
+      sent.add(transfer, source_of(transfer), in_message(routes.messages.sends, transfer));
     }
     for (const Transfer& transfer : routes.incoming) {
       const Place target{shape.storage(transfer.target)};
       if (shape.is_local(transfer.source)) {
         local.add(transfer, source_of(transfer), target);
       } else {
-        received.add(transfer, in_message(routes.mail.receives, transfer), target);
+        received.add(transfer, in_message(routes.messages.receives, transfer), target);
       }
     }
     sent_ = sent.to_device(space);
@@ -191,19 +192,19 @@ GhostFold::GhostFold(const ExecutionSpace& space, const FieldShape& shape, MPI_C
 }
 
 void GhostFold::run(const ExecutionSpace& space, const MeshSums& sums) const {
-  courier_->pack(space, [&](double* buffer) {
+  exchange_->pack(space, [&](double* buffer) {
     move_patches("halobench::mesh::pack", space, sent_, Pack{sums, buffer});
   });
-  courier_->send(nullptr);
+  exchange_->send(nullptr);
   move_patches("halobench::mesh::fold", space, local_, AddLocal{sums});
-  courier_->wait();
-  courier_->unpack(space, [&](const double* buffer) {
+  exchange_->wait();
+  exchange_->unpack(space, [&](const double* buffer) {
     move_patches("halobench::mesh::unpack", space, received_, AddReceived{sums, buffer});
   });
 }
 
 std::int64_t GhostFold::device_bytes() const {
-  return courier_->device_bytes() + sent_.bytes() + local_.bytes() + received_.bytes();
+  return exchange_->device_bytes() + sent_.bytes() + local_.bytes() + received_.bytes();
 }
 
 }  // namespace halobench::detail

@@ -6,7 +6,7 @@
 #include <memory>
 
 #include "halobench/deposit/detail/mesh/sums.hpp"
-#include "halobench/halo/detail/courier.hpp"
+#include "halobench/halo/detail/message_exchange.hpp"
 
 namespace halobench::detail {
 
@@ -43,7 +43,7 @@ class GhostFold {
   [[nodiscard]] std::int64_t device_bytes() const;
 
  private:
-  std::unique_ptr<Courier> courier_;
+  std::unique_ptr<MessageExchange> exchange_;
   PatchGroups sent_;
   PatchGroups local_;
   PatchGroups received_;

@@ -22,7 +22,7 @@ class RowCache {
   }
 
   /// The sums of the row that starts at `offset`; null if others have taken its room.
-  KOKKOS_FORCEINLINE_FUNCTION Quanta* find(std::int64_t offset) {
+  KOKKOS_FORCEINLINE_FUNCTION FixedPoint* find(std::int64_t offset) {
     constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
     const auto first = static_cast<unsigned>(offset * golden_ratio >> shift_);
     for (unsigned way = 0; way < ways; ++way) {
@@ -44,7 +44,7 @@ class RowCache {
   }
 
  private:
-  using Row = std::array<Quanta, Width>;
+  using Row = std::array<FixedPoint, Width>;
   static constexpr unsigned ways = 2;
   static constexpr std::int64_t max_size = std::bit_floor((256U << 10) / (sizeof(Row) + 8));
   static constexpr std::int64_t none = -1;

@@ -25,7 +25,8 @@ class RunSorter {
     }
   }
 
-  /// Those that it leaves out, it has counted in `tally`. The result lasts until the next call.
+  /// Particles that cannot deposit are either left in the runs, or dropped and counted in `tally`.
+  /// The result lasts until the next call.
   template <int Order>
   Runs sort(const ExecutionSpace& space, const MeshSources& sources, const TallyView& tally,
             bool is_by_box) {

@@ -46,8 +46,8 @@ struct SpreadByRuns {
 
   void spread_own(int begin, int end) const {
     spread_all(begin, end, [sums = spread.adder.sums](std::int64_t row) {
-      sums.marks.set_own(row, width);
-      return &sums.quanta[row];
+      sums.dirty.set_own(row, width);
+      return &sums.exact_sums[row];
     });
   }
 
@@ -102,9 +102,9 @@ struct SpreadByRuns {
     for (int lane = 0; lane < lanes; ++lane) {
       const MeshPoint point = batch.anchors.place(lane, sources, lane, Order);
       for_each_term<Order>(point, factor, [&](int i, int j, int k, double term) {
-        const Quanta quanta = Quanta::of_term(term);
-        batch.lows[i + width * (j + width * k)][lane] = quanta.low;
-        batch.highs[i + width * (j + width * k)][lane] = quanta.high;
+        const FixedPoint exact_sums = FixedPoint::of_term(term);
+        batch.lows[i + width * (j + width * k)][lane] = exact_sums.low;
+        batch.highs[i + width * (j + width * k)][lane] = exact_sums.high;
       });
     }
   }
@@ -124,18 +124,18 @@ struct SpreadByRuns {
     for (int next = 0; next < kept + particles_ahead; ++next) {
       if (next < kept) {
         for_each_row(stencils[next], [&](int /*number*/, std::int64_t row) {
-          prefetch(&sums.quanta[row]);
-          if (Order > 0) prefetch(&sums.quanta[row + Order]);
+          prefetch(&sums.exact_sums[row]);
+          if (Order > 0) prefetch(&sums.exact_sums[row + Order]);
         });
       }
       if (next < particles_ahead) continue;
       const int lane = lanes_kept[next - particles_ahead];
       for_each_row(stencils[next - particles_ahead], [&](int number, std::int64_t row) {
-        Quanta* const own = sums_at(row);
+        FixedPoint* const own = sums_at(row);
         HALOBENCH_UNROLL
         for (int i = 0; i < width; ++i) {
           const int term = number * width + i;
-          const Quanta more{batch.lows[term][lane], batch.highs[term][lane]};
+          const FixedPoint more{batch.lows[term][lane], batch.highs[term][lane]};
           if (own != nullptr) {
             own[i].add(more);
           } else {

@@ -2,27 +2,27 @@
 
 #include <cstdint>
 
+#include "halobench/deposit/detail/dirty_flags.hpp"
 #include "halobench/deposit/detail/fixed_point.hpp"
-#include "halobench/deposit/detail/marks.hpp"
 
 namespace halobench::detail {
 
 /// The exact sum of every stored point of a field, at that point's offset. Owns nothing.
 struct MeshSums {
-  /// A CPU thread takes as many points as it can read marks at once.
-  static constexpr int points_per_thread = on_gpu ? 1 : Marks::max_run;
+  /// A CPU thread takes as many points as it can read dirty flags at once.
+  static constexpr int points_per_thread = on_gpu ? 1 : DirtyFlags::max_run;
 
-  Quanta* quanta;
-  Marks marks;
+  FixedPoint* exact_sums;
+  DirtyFlags dirty;
 
   template <bool Atomic>
-  KOKKOS_FORCEINLINE_FUNCTION void add(std::int64_t at, const Quanta& more) const {
+  KOKKOS_FORCEINLINE_FUNCTION void add(std::int64_t at, const FixedPoint& more) const {
     if constexpr (Atomic) {
-      // Threads that share a line of marks would pass it back and forth if all of them wrote it.
-      if (quanta[at].add_atomically(more) == 0) marks.set(at);
+      // Threads that share a line of flags would pass it back and forth if all of them wrote it.
+      if (exact_sums[at].add_atomically(more) == 0) dirty.set(at);
     } else {
-      quanta[at].add(more);
-      marks.set(at);
+      exact_sums[at].add(more);
+      dirty.set(at);
     }
   }
 };
@@ -54,19 +54,19 @@ struct RoundSums {
   /// Asks for the lines of a run that hold something, with no branch to mispredict for each.
   KOKKOS_FORCEINLINE_FUNCTION void fetch(std::int64_t first) const {
     constexpr int per_line = 4;
-    const std::uint64_t marked = sums.marks.bits(first, width);
-    if (marked == 0) return;
+    const std::uint64_t dirty_cells = sums.dirty.bits(first, width);
+    if (dirty_cells == 0) return;
     for (int step = 0; step < width; step += per_line) {
-      prefetch(&sums.quanta[first + ((marked >> step) % (1 << per_line) != 0 ? step : 0)]);
+      prefetch(&sums.exact_sums[first + ((dirty_cells >> step) % (1 << per_line) != 0 ? step : 0)]);
     }
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void round(std::int64_t first, int count) const {
     for (int step = 0; step < count; ++step) field[first + step] = 0;
-    sums.marks.for_each(first, count, [&](int step) {
-      field[first + step] = scale.value_of(sums.quanta[first + step]);
-      sums.quanta[first + step] = {};
-      sums.marks.clear(first + step);
+    sums.dirty.for_each(first, count, [&](int step) {
+      field[first + step] = scale.value_of(sums.exact_sums[first + step]);
+      sums.exact_sums[first + step] = {};
+      sums.dirty.clear(first + step);
     });
   }
 };

@@ -10,10 +10,10 @@
 namespace halobench::bench {
 
 /// One rank count of a sweep, and its files.
-class Step {
+class SweepStep {
  public:
   /// Throws InputError if the plan has no case for `ranks`, or the result there is of another job.
-  Step(const JobPlan& plan, int ranks, const std::filesystem::path& folder);
+  SweepStep(const JobPlan& plan, int ranks, const std::filesystem::path& folder);
 
   [[nodiscard]] int ranks() const { return ranks_; }
   [[nodiscard]] const std::filesystem::path& result_path() const { return result_path_; }

@@ -15,21 +15,21 @@ struct Binned {
   Source<Physics::moment_count>* copies;
 };
 
-/// Binning's second pass: puts the pieces and copies where the survey made room. Counts the
+/// Binning's second pass: puts the pieces and copies where the first pass made room. Counts the
 /// refusals of every particle that is in no piece. `Tag` is as `Method` in Calls.
 template <class Physics, Schedule How, class Tag>
-struct Filing {
+struct ScatterToTiles {
   using Dealt = Chunks<How>;
 
   Binned<Physics> binned;
   Dealt chunks;
 
   KOKKOS_FUNCTION void operator()(const Team& team) const {
-    const Filing own = *this;  // which no store below can alias
+    const ScatterToTiles own = *this;  // which no store below can alias
     int* const piece_cursors = chunks.counters_of(team.league_rank(), false);
     chunks.for_each_block(team, [&](int first_chunk, int count) {
       Kokkos::parallel_for(Kokkos::TeamThreadRange(team, first_chunk, first_chunk + count),
-                           [&](int chunk) { own.file_pieces(chunk, piece_cursors); });
+                           [&](int chunk) { own.scatter_pieces(chunk, piece_cursors); });
       own.chunks.for_each_group(team, first_chunk, count, [&](int chunk, int first, int lanes) {
         if (own.chunks.piece_counts[chunk] == Dealt::copied)
           own.copy(first, lanes, team.league_rank());
@@ -37,7 +37,7 @@ struct Filing {
     });
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void file_pieces(int chunk, int* cursors) const {
+  KOKKOS_FORCEINLINE_FUNCTION void scatter_pieces(int chunk, int* cursors) const {
     const int count = chunks.piece_counts[chunk];
     if (count == Dealt::copied) return;
     Piece off_grid{chunk, ~0U};

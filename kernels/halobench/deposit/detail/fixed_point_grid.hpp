@@ -11,24 +11,26 @@ namespace halobench::detail {
 
 /// The exact sums of every stored cell. They are zero between calls.
 template <class Physics, Schedule How>
-class QuantaGrid {
+class FixedPointGrid {
  public:
-  using Sink = QuantaSink<Physics, How>;
+  using Sink = FixedPointSink<Physics, How>;
 
-  QuantaGrid(const ExecutionSpace& space, const Locator& locator)
+  FixedPointGrid(const ExecutionSpace& space, const Locator& locator)
       : row_stride_(locator.stored[0]),
         cells_(locator.stored[0] * locator.stored[1]),
-        quanta_(allocate<Quanta>(space, "halobench::deposit::reproducible::quanta",
-                                 std::size_t{Physics::moment_count} * cells_)),
-        cell_marks_(Marks::allocate(space, "halobench::deposit::reproducible::cell_marks", cells_)),
-        run_marks_(Marks::allocate(space, "halobench::deposit::reproducible::run_marks",
-                                   cells_ / Marks::max_run + 1)) {
-    Kokkos::deep_copy(space, quanta_, Quanta{});
+        exact_sums_(allocate<FixedPoint>(space, "halobench::deposit::reproducible::exact_sums",
+                                         std::size_t{Physics::moment_count} * cells_)),
+        dirty_cells_(
+            DirtyFlags::allocate(space, "halobench::deposit::reproducible::dirty_cells", cells_)),
+        dirty_runs_(DirtyFlags::allocate(space, "halobench::deposit::reproducible::dirty_runs",
+                                         cells_ / DirtyFlags::max_run + 1)) {
+    Kokkos::deep_copy(space, exact_sums_, FixedPoint{});
   }
 
   /// A sink over sums of zero, whatever became of the last one.
   Sink open(const Step& step, const Kokkos::Array<Scale, Physics::moment_count>& scales) {
-    const Sink sink{scales, quanta_.data(), row_stride_, {cell_marks_.data()}, {run_marks_.data()}};
+    const Sink sink{
+        scales, exact_sums_.data(), row_stride_, {dirty_cells_.data()}, {dirty_runs_.data()}};
     if (is_open_) clear(step, sink);
     is_open_ = true;
     return sink;
@@ -39,7 +41,7 @@ class QuantaGrid {
                       const Locator& locator, const Planes<Physics>& planes) {
     // Without derivatives no other cell reads a cell's sums, so they can go while they are in
     // cache.
-    visit_marked<!Physics::has_derivatives>(
+    visit_dirty<!Physics::has_derivatives>(
         step, "halobench::deposit::reproducible::round", sink,
         Round{physics, locator.inverse_cell_size, planes, cells_});
     if (Physics::has_derivatives) clear(step, sink);
@@ -47,20 +49,20 @@ class QuantaGrid {
   }
 
   [[nodiscard]] std::int64_t bytes() const {
-    return bytes_of(quanta_) + bytes_of(cell_marks_) + bytes_of(run_marks_);
+    return bytes_of(exact_sums_) + bytes_of(dirty_cells_) + bytes_of(dirty_runs_);
   }
 
-  static constexpr int run = Marks::max_run;
+  static constexpr int run = DirtyFlags::max_run;
   static constexpr int cells_per_thread = How == Schedule::gpu ? 1 : run * run;
 
-  /// Calls `visit(sink, cell)` for each marked cell; then, if it `Clears`, zeroes sums and marks.
+  /// Calls `visit(sink, cell)` for each dirty cell; then, if it `Clears`, zeroes sums and flags.
   template <bool Clears, class Visit>
-  struct EachMarked {
+  struct EachDirty {
     Sink sink;
     Visit visit;
 
     KOKKOS_FUNCTION void operator()(int thread) const {
-      const EachMarked own = *this;  // which no store below can alias
+      const EachDirty own = *this;  // which no store below can alias
       if constexpr (How == Schedule::gpu) {
         own.sink.cells.for_each(thread, 1, [&](int /*step*/) { own.take(thread); });
       } else {
@@ -68,19 +70,19 @@ class QuantaGrid {
       }
     }
 
-    /// Lists the marked cells first, so that scattered ones can be fetched ahead.
+    /// Lists the dirty cells first, so that scattered ones can be fetched ahead.
     void take_runs(int first_run) const {
       constexpr int ahead = 24;
-      std::array<int, cells_per_thread> marked;
+      std::array<int, cells_per_thread> dirty_cells;
       int count = 0;
       sink.runs.for_each(first_run, run, [&](int step) {
         const int first = (first_run + step) * run;
-        sink.cells.for_each(first, run, [&](int cell) { marked[count++] = first + cell; });
+        sink.cells.for_each(first, run, [&](int cell) { dirty_cells[count++] = first + cell; });
         if (Clears) sink.runs.clear(first_run + step);
       });
       for (int next = 0; next < count + ahead; ++next) {
-        if (next < count) visit.fetch(sink, marked[next]);
-        if (next >= ahead) take(marked[next - ahead]);
+        if (next < count) visit.fetch(sink, dirty_cells[next]);
+        if (next >= ahead) take(dirty_cells[next - ahead]);
       }
     }
 
@@ -120,7 +122,8 @@ class QuantaGrid {
       };
       const auto gains =
           gains_at(physics, planes, at, SummedCell<decltype(sums)>{sums, inverse_cell_size});
-      // Which cells whose terms cancel are marked depends on their order; adding 0 would change -0.
+      // A cell whose terms cancel may or may not be dirty, by their order. So it must leave its
+      // outputs alone: adding 0 would turn -0 into 0.
       for (int o = 0; o < Physics::output_count; ++o) {
         if (gains[o] != 0) planes.outputs[o][at] += gains[o];
       }
@@ -129,21 +132,21 @@ class QuantaGrid {
 
  private:
   template <bool Clears, class Visit>
-  void visit_marked(const Step& step, const char* label, const Sink& sink,
-                    const Visit& visit) const {
+  void visit_dirty(const Step& step, const char* label, const Sink& sink,
+                   const Visit& visit) const {
     step.for_each(label, (cells_ - 1) / cells_per_thread + 1,
-                  EachMarked<Clears, Visit>{sink, visit});
+                  EachDirty<Clears, Visit>{sink, visit});
   }
 
   void clear(const Step& step, const Sink& sink) const {
-    visit_marked<true>(step, "halobench::deposit::reproducible::clear", sink, Ignore{});
+    visit_dirty<true>(step, "halobench::deposit::reproducible::clear", sink, Ignore{});
   }
 
   int row_stride_;
   int cells_;
-  DeviceArray<Quanta> quanta_;
-  DeviceArray<std::uint8_t> cell_marks_;
-  DeviceArray<std::uint8_t> run_marks_;
+  DeviceArray<FixedPoint> exact_sums_;
+  DeviceArray<std::uint8_t> dirty_cells_;
+  DeviceArray<std::uint8_t> dirty_runs_;
   bool is_open_ = false;
 };
 

@@ -1,4 +1,4 @@
-#include "suites/halo/atlas.hpp"
+#include "suites/halo/copy_finder.hpp"
 
 #include <algorithm>
 #include <array>
@@ -19,13 +19,13 @@ double count_bins(const Cuts& cuts) {
 }
 
 /// At every face of the stored points; or, if that makes too many bins, at only some.
-Cuts choose_cuts(const Atlas& atlas, const std::vector<Patch>& patches) {
+Cuts choose_cuts(const CopyFinder& finder, const std::vector<Patch>& patches) {
   Cuts cuts;
   for (int axis = 0; axis < 3; ++axis) {
     std::vector<int>& list = cuts[axis];
     for (const Patch& patch : patches) {
-      list.push_back(atlas.wrap(axis, patch.lo[axis] - atlas.nghost[axis]));
-      list.push_back(atlas.wrap(axis, patch.hi[axis] + atlas.nghost[axis] + 1));
+      list.push_back(finder.wrap(axis, patch.lo[axis] - finder.nghost[axis]));
+      list.push_back(finder.wrap(axis, patch.hi[axis] + finder.nghost[axis] + 1));
     }
     std::ranges::sort(list);
     list.erase(std::ranges::unique(list).begin(), list.end());
@@ -39,20 +39,20 @@ Cuts choose_cuts(const Atlas& atlas, const std::vector<Patch>& patches) {
 }
 
 template <class Visit>
-void for_each_bin(const Atlas& atlas, const Cuts& cuts, const Patch& patch, Visit visit) {
+void for_each_bin(const CopyFinder& finder, const Cuts& cuts, const Patch& patch, Visit visit) {
   std::array<std::int64_t, 3> size{};
   std::array<std::int64_t, 3> first{};
   std::array<std::int64_t, 3> last{};  // past `size` where the patch wraps round
   for (int axis = 0; axis < 3; ++axis) {
     const int count = static_cast<int>(cuts[axis].size());
-    const int lo = patch.lo[axis] - atlas.nghost[axis];
-    const int hi = patch.hi[axis] + atlas.nghost[axis];
-    const bool wraps = atlas.wrap(axis, hi) - atlas.wrap(axis, lo) != hi - lo;
+    const int lo = patch.lo[axis] - finder.nghost[axis];
+    const int hi = patch.hi[axis] + finder.nghost[axis];
+    const bool wraps = finder.wrap(axis, hi) - finder.wrap(axis, lo) != hi - lo;
     size[axis] = count + 1;
-    first[axis] = Atlas::cuts_up_to(cuts[axis].data(), count, atlas.wrap(axis, lo));
-    last[axis] = Atlas::cuts_up_to(cuts[axis].data(), count, atlas.wrap(axis, hi));
+    first[axis] = CopyFinder::cuts_up_to(cuts[axis].data(), count, finder.wrap(axis, lo));
+    last[axis] = CopyFinder::cuts_up_to(cuts[axis].data(), count, finder.wrap(axis, hi));
     if (wraps) last[axis] = std::min(last[axis] + size[axis], first[axis] + count);
-    if (wraps && hi - lo >= atlas.period[axis]) last[axis] = first[axis] + count;
+    if (wraps && hi - lo >= finder.period[axis]) last[axis] = first[axis] + count;
   }
   for (std::int64_t k = first[2]; k <= last[2]; ++k) {
     for (std::int64_t j = first[1]; j <= last[1]; ++j) {
@@ -65,7 +65,7 @@ void for_each_bin(const Atlas& atlas, const Cuts& cuts, const Patch& patch, Visi
 
 }  // namespace
 
-Atlas::Atlas(const ExecutionSpace& space, const FieldShape& shape)
+CopyFinder::CopyFinder(const ExecutionSpace& space, const FieldShape& shape)
     : nghost(to_point(shape.options().nghost)) {
   const Domain& domain = shape.layout().domain();
   for (int axis = 0; axis < 3; ++axis)

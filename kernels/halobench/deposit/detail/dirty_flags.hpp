@@ -11,7 +11,7 @@ namespace halobench::detail {
 
 /// A byte for each cell of a grid of exact sums, set where the cell has something to round. The
 /// sums are read only there, so their cost follows the particles and not the grid. Owns nothing.
-struct Marks {
+struct DirtyFlags {
   /// The most that are read at once.
   static constexpr int max_run = 64;
 
@@ -23,18 +23,18 @@ struct Marks {
     return DeviceArray<std::uint8_t>(Kokkos::view_alloc(space, label), cells + max_run);
   }
 
-  /// Threads may set one mark together. A GPU's plain store of a byte touches no other.
+  /// Threads may set one flag together. A GPU's plain store of a byte touches no other.
   KOKKOS_FORCEINLINE_FUNCTION void set(std::int64_t cell) const {
     KOKKOS_IF_ON_DEVICE((bytes[cell] = 1;))
     KOKKOS_IF_ON_HOST((__atomic_store_n(&bytes[cell], 1, __ATOMIC_RELAXED);))
   }
 
-  /// For cells that no other thread marks.
+  /// For cells that no other thread sets.
   void set_own(std::int64_t first, int count) const { std::memset(&bytes[first], 1, count); }
 
   KOKKOS_FORCEINLINE_FUNCTION void clear(std::int64_t cell) const { bytes[cell] = 0; }
 
-  /// Calls `visit(step)` for each marked cell `first + step`, with `step` below `count`.
+  /// Calls `visit(step)` for each dirty cell `first + step`, with `step` below `count`.
   template <class Visit>
   KOKKOS_FORCEINLINE_FUNCTION void for_each(std::int64_t first, int count, Visit visit) const {
     if (count == 1) {

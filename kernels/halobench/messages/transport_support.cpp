@@ -1,4 +1,4 @@
-#include "halobench/messages/fabric.hpp"
+#include "halobench/messages/transport_support.hpp"
 
 #include <cstdint>
 
@@ -7,7 +7,7 @@
 
 namespace halobench {
 
-Fabric Fabric::of(MPI_Comm comm) {
+TransportSupport TransportSupport::of(MPI_Comm comm) {
   // Open MPI and MPICH answer by what they found on each node, so ranks may differ.
   enum Ability : std::uint8_t { misconfigured, unable, able };
   struct {
@@ -26,7 +26,7 @@ Fabric Fabric::of(MPI_Comm comm) {
   return {is_gpu_build(), static_cast<GpuAwareMpi>(least.state)};
 }
 
-std::optional<std::string> Fabric::obstacle(Transport transport) const {
+std::optional<std::string> TransportSupport::why_unusable(Transport transport) const {
   if (!is_gpu || transport == Transport::automatic || transport == Transport::staged) {
     return std::nullopt;
   }
@@ -41,8 +41,8 @@ std::optional<std::string> Fabric::obstacle(Transport transport) const {
          "HALOBENCH_GPU_AWARE_MPI=1";
 }
 
-Transport Fabric::choose(Transport transport) const {
-  if (const auto reason = obstacle(transport)) throw InputError("transport: " + *reason);
+Transport TransportSupport::choose(Transport transport) const {
+  if (const auto reason = why_unusable(transport)) throw InputError("transport: " + *reason);
   if (transport != Transport::automatic) return transport;
   if (!is_gpu) return Transport::shared;
   return takes_device_pointers(awareness) ? Transport::direct : Transport::staged;

@@ -30,8 +30,8 @@ struct Patch {
 
 /// Finds the stored copies of one physical point, on all ranks, straight from the definition.
 /// It works point by point on a grid of bins, and so shares nothing with the library's plan.
-struct Atlas {
-  Atlas(const ExecutionSpace& space, const FieldShape& shape);
+struct CopyFinder {
+  CopyFinder(const ExecutionSpace& space, const FieldShape& shape);
 
   [[nodiscard]] KOKKOS_FUNCTION int wrap(int axis, int index) const {
     const int n = period[axis];

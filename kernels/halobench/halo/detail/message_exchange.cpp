@@ -1,4 +1,4 @@
-#include "halobench/halo/detail/courier.hpp"
+#include "halobench/halo/detail/message_exchange.hpp"
 
 #include "halobench/input_error.hpp"
 #include "halobench/platform/agree.hpp"
@@ -28,16 +28,16 @@ std::vector<StridedMessage> in_field(const FieldShape& shape, const std::vector<
 
 std::unique_ptr<Channel> make_channel(const ChannelSetup& setup, Transport transport,
                                       const FieldShape& shape, Routes& routes) {
-  Mail<>& mail = routes.mail;
+  MessageLists<>& lists = routes.messages;
   if (transport == Transport::datatype) {
-    return make_datatype_channel(setup, {in_field(shape, mail.sends, routes.outgoing, true),
-                                         in_field(shape, mail.receives, routes.incoming, false)});
+    return make_datatype_channel(setup, {in_field(shape, lists.sends, routes.outgoing, true),
+                                         in_field(shape, lists.receives, routes.incoming, false)});
   }
   if (transport == Transport::shared || transport == Transport::in_place) {
-    return make_shared_channel(setup, mail);
+    return make_shared_channel(setup, lists);
   }
-  if (transport == Transport::staged) return make_staged_channel(setup, mail);
-  return make_direct_channel(setup, mail);
+  if (transport == Transport::staged) return make_staged_channel(setup, lists);
+  return make_direct_channel(setup, lists);
 }
 
 }  // namespace
@@ -57,23 +57,24 @@ Routes find_routes_together(const FieldShape& shape, const HaloOptions& options,
   return routes;
 }
 
-Courier::Courier(const ChannelSetup& setup, Transport transport, const FieldShape& shape,
-                 Routes& routes)
-    : has_mail_(!routes.mail.sends.empty() || !routes.mail.receives.empty()) {
-  const Transport chosen = shape.layout().ranks() == 1 ? Transport::direct  // with nothing to carry
-                                                       : Fabric::of(setup.comm).choose(transport);
+MessageExchange::MessageExchange(const ChannelSetup& setup, Transport transport,
+                                 const FieldShape& shape, Routes& routes)
+    : has_messages_(!routes.messages.sends.empty() || !routes.messages.receives.empty()) {
+  const Transport chosen = shape.layout().ranks() == 1
+                               ? Transport::direct  // with nothing to carry
+                               : TransportSupport::of(setup.comm).choose(transport);
   succeed_or_throw_together(setup.comm,
                             [&] { channel_ = make_channel(setup, chosen, shape, routes); });
 }
 
-void Courier::send(double* field) const {
-  if (!has_mail_) return;
+void MessageExchange::send(double* field) const {
+  if (!has_messages_) return;
   const ToolRegion region("halobench::halo::send");
   channel_->send(field);
 }
 
-void Courier::wait() const {
-  if (!has_mail_) return;
+void MessageExchange::wait() const {
+  if (!has_messages_) return;
   const ToolRegion region("halobench::halo::wait");
   channel_->wait();
 }

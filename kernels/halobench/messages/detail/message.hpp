@@ -36,7 +36,7 @@ struct StridedMessage {
 
 /// All that one rank exchanges in a call.
 template <class Item = Message>
-struct Mail {
+struct MessageLists {
   std::vector<Item> sends;
   std::vector<Item> receives;
 };

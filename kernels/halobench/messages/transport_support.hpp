@@ -11,16 +11,16 @@
 namespace halobench {
 
 /// The memory that messages start from, and what MPI makes of it.
-struct Fabric {
+struct TransportSupport {
   bool is_gpu = false;
   GpuAwareMpi awareness = GpuAwareMpi::unknown;
 
   /// For the least able rank of `comm`. Collective. Throws InputError, on all ranks.
-  static Fabric of(MPI_Comm comm);
+  static TransportSupport of(MPI_Comm comm);
 
   /// Why `transport` cannot be used, and the mend; none if it can.
-  [[nodiscard]] std::optional<std::string> obstacle(Transport transport) const;
-  /// `transport`, or what `automatic` stands for. Throws InputError if there is an obstacle.
+  [[nodiscard]] std::optional<std::string> why_unusable(Transport transport) const;
+  /// `transport`, or what `automatic` stands for. Throws InputError if it cannot be used.
   [[nodiscard]] Transport choose(Transport transport) const;
 };
 

@@ -15,16 +15,17 @@ Routes find_routes_together(const FieldShape& shape, const HaloOptions& options,
 
 /// Carries the messages of one rank's routes. A call takes its four steps in order, and a rank
 /// with no messages passes straight through them. Making and destroying it are collective.
-class Courier {
+class MessageExchange {
  public:
   /// May move the messages of `routes` within their buffers. If it throws on one rank, it throws on
   /// all.
-  Courier(const ChannelSetup& setup, Transport transport, const FieldShape& shape, Routes& routes);
+  MessageExchange(const ChannelSetup& setup, Transport transport, const FieldShape& shape,
+                  Routes& routes);
 
   /// Calls `fill(buffer)`, and fences.
   template <class Fill>
   void pack(const ExecutionSpace& space, Fill fill) const {
-    if (!has_mail_) return;
+    if (!has_messages_) return;
     channel_->before_pack();
     fill(channel_->send_buffer());
     space.fence(fence_label_);
@@ -35,7 +36,7 @@ class Courier {
   /// Calls `empty(buffer)`.
   template <class Empty>
   void unpack(const ExecutionSpace& space, Empty empty) const {
-    if (!has_mail_) return;
+    if (!has_messages_) return;
     empty(channel_->receive_buffer());
     channel_->after_unpack(space);
   }
@@ -44,7 +45,7 @@ class Courier {
   [[nodiscard]] std::int64_t device_bytes() const { return channel_->device_bytes(); }
 
  private:
-  bool has_mail_;
+  bool has_messages_;
   std::unique_ptr<Channel> channel_;
   std::string fence_label_ = "halobench::halo::before_send";
 };

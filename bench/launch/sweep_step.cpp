@@ -1,4 +1,4 @@
-#include "launch/step.hpp"
+#include "launch/sweep_step.hpp"
 
 #include <fmt/format.h>
 
@@ -38,7 +38,7 @@ Clue classify(const std::string& line) {
 
 }  // namespace
 
-Step::Step(const JobPlan& plan, int ranks, const fs::path& folder)
+SweepStep::SweepStep(const JobPlan& plan, int ranks, const fs::path& folder)
     : plan_(plan),
       ranks_(ranks),
       cases_(plan.cases_for(ranks)),
@@ -46,17 +46,17 @@ Step::Step(const JobPlan& plan, int ranks, const fs::path& folder)
   refresh();
 }
 
-fs::path Step::log_path() const {
+fs::path SweepStep::log_path() const {
   return fs::path(result_path_).replace_extension(".log");
 }
 
-void Step::refresh() {
+void SweepStep::refresh() {
   const auto result = read();
   is_complete_ = result && result->at("complete");
   is_done_ = result && finished_cases(*result).size() == cases_.size();
 }
 
-void Step::mark_as_failed(const std::string& cause) const {
+void SweepStep::mark_as_failed(const std::string& cause) const {
   Json result = read().value_or(plan_.start_result(ranks_));
   auto& records = result["results"].get_ref<Json::array_t&>();
   std::erase_if(records, [](const Json& record) { return record.contains("unfinished"); });
@@ -73,7 +73,7 @@ void Step::mark_as_failed(const std::string& cause) const {
   OutputFile(result_path_, true).save(ResultText().of(result));
 }
 
-std::optional<Json> Step::read() const {
+std::optional<Json> SweepStep::read() const {
   return read_earlier_result(result_path_, plan_, ranks_);
 }
 
