@@ -24,8 +24,16 @@ function(halobench_test_program name)
   endif()
 endfunction()
 
+# With a further argument, the library is given half of the threads as an instance of its own.
 function(halobench_mpi_test program ranks threads)
   set(name ${program}_${ranks}_ranks_${threads}_threads)
+  if(ARGN)
+    string(APPEND name _${ARGN})
+    list(APPEND environment TEST_ON_PARTITION=1)
+  endif()
+  if(threads GREATER 2 OR (ranks GREATER 1 AND threads GREATER 1)) # more than a small machine's cores
+    list(APPEND environment OMP_WAIT_POLICY=passive OMPI_MCA_mpi_yield_when_idle=1)
+  endif()
   add_test(NAME ${name} COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks}
     ${MPIEXEC_PREFLAGS} $<TARGET_FILE:${program}>)
   set_tests_properties(${name} PROPERTIES TIMEOUT 300
@@ -45,6 +53,8 @@ foreach(ranks 1 2 3 4)
   halobench_mpi_test(kernel_tests ${ranks} 1)
 endforeach()
 halobench_mpi_test(kernel_tests 1 2)
+halobench_mpi_test(kernel_tests 2 3)
+halobench_mpi_test(kernel_tests 2 4 partitioned)
 
 halobench_test_program(deposit_tests
   deposit/contract_test.cpp deposit/methods.cpp deposit/methods_test.cpp deposit/precise.cpp)
@@ -67,6 +77,9 @@ foreach(threads 1 2)
   halobench_mpi_test(deposit_tests 1 ${threads})
   halobench_mpi_test(memory_tests 1 ${threads})
 endforeach()
+
+halobench_mpi_test(deposit_tests 1 6 partitioned)
+halobench_mpi_test(memory_tests 1 6 partitioned)
 
 halobench_test_program(harness_tests
   bench/main.cpp bench/placement_test.cpp bench/regression_test.cpp bench/text_test.cpp bench/timing_test.cpp
@@ -97,5 +110,6 @@ foreach(script IN LISTS scripts)
   add_test(NAME program_${topic} COMMAND Python3::Interpreter -B -m unittest test_${topic}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/program)
   set_tests_properties(program_${topic} PROPERTIES TIMEOUT 600
+    SKIP_REGULAR_EXPRESSION "\nOK [(]skipped="
     ENVIRONMENT "${environment};MPIEXEC=${MPIEXEC_EXECUTABLE};HALOBENCH_BUILD=${PROJECT_BINARY_DIR}")
 endforeach()

@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "../kernels/space.hpp"
 #include "halobench/deposit/adaptive.hpp"
 #include "halobench/deposit/hipace.hpp"
 #include "halobench/deposit/reproducible.hpp"
@@ -26,7 +27,7 @@ Scene disordered(int count, double weight) {
 /// Returns the total of its last output.
 template <class Method, class Physics>
 long double expect_bounded_workspace(const Scene& scene) {
-  Method method(ExecutionSpace(), scene.slice);
+  Method method(test_space(), scene.slice);
   const Deposited first = deposit_with<Physics>(method, scene);
   const std::int64_t planes = Physics::output_count + Physics::field_count;
   EXPECT_LE(method.workspace_bytes(),
@@ -60,7 +61,7 @@ TEST(Workspace, IsReusedAndStaysWithinTheParticlesAndThreeGrids) {
 
 TEST(Reproducible, DoesNotDependOnEarlierCalls) {
   using Method = ReproducibleDeposit<ExplicitSources, 3>;
-  Method used(ExecutionSpace(), disordered(0, 0).slice);
+  Method used(test_space(), disordered(0, 0).slice);
   int count = 100;
   for (const double weight : {1.0, 1e30, 1e-30, 0.0, 3e-30, 1e-29}) {
     const Scene scene = disordered(count *= 2, weight);
@@ -81,7 +82,7 @@ TEST(Reproducible, CoarsensItsScaleBeforeACountCouldOverflow) {
 }
 
 TEST(Deposit, RefusesImpossibleArguments) {
-  const ExecutionSpace space;
+  const ExecutionSpace space = test_space();
   using Adaptive = AdaptiveDeposit<PlasmaCurrent>;
   const Slice good{{4, 4}, {0, 0}, {1, 1}, 1};
   for (const Slice& slice : {Slice{{4, 4}, {0, 0}, {1, 1}, 0}, Slice{{0, 4}, {0, 0}, {1, 1}},

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <vector>
 
+#include "../kernels/space.hpp"
 #include "halobench/deposit/physics.hpp"
 #include "halobench/deposit/slice.hpp"
 #include "halobench/platform/spaces.hpp"
@@ -45,7 +46,7 @@ inline std::vector<double> download(const DeviceArray<double>& array) {
 /// Every array is its own exact allocation, so that a sanitizer sees any step outside one.
 template <class Physics, class Method>
 Deposited deposit_with(Method& method, const Scene& scene) {
-  const ExecutionSpace space;
+  const ExecutionSpace space = test_space();
   std::array<DeviceArray<double>, 6> arrays;
   for (int array = 0; array < 6; ++array) {
     std::vector<double> values;
@@ -83,7 +84,7 @@ Deposited deposit_with(Method& method, const Scene& scene) {
 
 template <class Method, class Physics, class... Options>
 Deposited deposit(const Scene& scene, Options... options) {
-  Method method(ExecutionSpace(), scene.slice, Physics{}, options...);
+  Method method(test_space(), scene.slice, Physics{}, options...);
   return deposit_with<Physics>(method, scene);
 }
 

@@ -8,6 +8,7 @@
 #include "halobench/input_error.hpp"
 #include "halobench/platform/launch.hpp"
 #include "reference.hpp"
+#include "space.hpp"
 #include "spies.hpp"
 
 namespace halobench::test {
@@ -34,7 +35,7 @@ struct KokkosSpy {
 
 class Contract : public testing::Test {
  protected:
-  ExecutionSpace space;
+  ExecutionSpace space = test_space();
   Field field{space, cube(16, 4, {{2, 2, 2}}).shape()};
 
   HaloPlan plan_for(const HaloOptions& options) {

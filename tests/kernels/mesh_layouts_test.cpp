@@ -6,6 +6,7 @@
 #include "halobench/deposit/mesh.hpp"
 #include "halobench/deposit/slice.hpp"
 #include "reference.hpp"
+#include "space.hpp"
 
 namespace halobench::test {
 namespace {
@@ -27,8 +28,8 @@ class Swarm {
       }
       values[3].push_back(dice.between(-1000, 1000));
     }
-    for (int at = 0; at < 4; ++at) values_[at] = upload(ExecutionSpace(), "swarm", values[at]);
-    boxes_ = upload(ExecutionSpace(), "boxes", boxes);
+    for (int at = 0; at < 4; ++at) values_[at] = upload(test_space(), "swarm", values[at]);
+    boxes_ = upload(test_space(), "boxes", boxes);
   }
 
   [[nodiscard]] MeshParticles particles() const {
@@ -44,7 +45,7 @@ class Swarm {
 /// The count of rejected particles, and every stored value.
 std::pair<std::int64_t, std::vector<double>> run(MeshDeposit& deposit, const Swarm& swarm,
                                                  const Field& field) {
-  const ExecutionSpace space;
+  const ExecutionSpace space = test_space();
   Kokkos::deep_copy(space, field.values(), -1);
   const std::int64_t rejected = deposit.run(space, swarm.particles(), field);
   const auto values = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), field.values());
@@ -53,7 +54,7 @@ std::pair<std::int64_t, std::vector<double>> run(MeshDeposit& deposit, const Swa
 
 // The atomic method sums its boundaries with a HaloPlan, and the other with kernels of its own.
 TEST(Mesh, BothMethodsAgreeInEveryCellAndGhostOfRandomLayouts) {
-  const ExecutionSpace space;
+  const ExecutionSpace space = test_space();
   for (int seed = 0; seed < 30; ++seed) {
     Dice dice(seed);
     Problem problem;

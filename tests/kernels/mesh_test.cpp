@@ -9,6 +9,7 @@
 #include <random>
 
 #include "halobench/input_error.hpp"
+#include "space.hpp"
 #include "spline.hpp"
 
 namespace halobench::test {
@@ -92,7 +93,7 @@ class Rig {
         {.nghost = {2, 2, 2}}};
   }
 
-  ExecutionSpace space_;
+  ExecutionSpace space_ = test_space();
   MPI_Comm comm_;
   Field field_;
   MeshDeposit deposit_;

@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "halobench/halo/plan.hpp"
+#include "space.hpp"
 
 namespace halobench::test {
 namespace {
@@ -154,7 +155,7 @@ std::pair<Field, DeviceArray<double>> make_field(const ExecutionSpace& space,
 }  // namespace
 
 Values run_library(const Problem& problem, const HaloOptions& options, const Input& input) {
-  const ExecutionSpace space;
+  const ExecutionSpace space = test_space();
   const auto made = make_field(space, problem);
   const Field& field = made.first;
   const DeviceArray<double>& array = made.second;

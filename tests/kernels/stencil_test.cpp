@@ -6,6 +6,7 @@
 #include "halobench/input_error.hpp"
 #include "halobench/stencil/compact_derivative.hpp"
 #include "reference.hpp"
+#include "space.hpp"
 
 namespace halobench::test {
 namespace {
@@ -32,7 +33,7 @@ std::vector<double> solve_by_iteration(int line, int total) {
 }
 
 std::vector<double> solve_with_library(const LineOptions& options) {
-  const ExecutionSpace space;
+  const ExecutionSpace space = test_space();
   const int rows = options.points + 2 * options.ghost_rows();
   std::vector<double> input(std::size_t{group_width} * rows * options.groups, std::nan(""));
   for (int line = 0; line < group_width * options.groups; ++line) {
@@ -75,7 +76,7 @@ TEST(CompactDerivative, EveryLayoutSolvesThePeriodicSystemWithTheSameBits) {
 }
 
 TEST(CompactDerivative, RefusesLinesTooShortToDecouple) {
-  EXPECT_THROW(CompactDerivative(ExecutionSpace(), MPI_COMM_WORLD, {GhostLayout::packed, 15, 1}),
+  EXPECT_THROW(CompactDerivative(test_space(), MPI_COMM_WORLD, {GhostLayout::packed, 15, 1}),
                InputError);
 }
 

@@ -6,6 +6,7 @@
 #include "halobench/halo/plan.hpp"
 #include "halobench/input_error.hpp"
 #include "reference.hpp"
+#include "space.hpp"
 #include "spies.hpp"
 
 namespace halobench::test {
@@ -57,7 +58,7 @@ TEST(GpuAwareMpi, TheLeastAbleRankDecides) {
 }
 
 TEST(Transports, ASumRefusesDatatypes) {
-  EXPECT_THROW(HaloPlan(ExecutionSpace(), cube(8, 4, {}).shape(), MPI_COMM_WORLD,
+  EXPECT_THROW(HaloPlan(test_space(), cube(8, 4, {}).shape(), MPI_COMM_WORLD,
                         {.transport = Transport::datatype}),
                InputError);
 }
@@ -85,7 +86,7 @@ TEST(Transports, SharedSendsValuesOnlyBetweenNodes) {
 
 // Rank 0 dawdles in one phase, while the others go on to other values.
 TEST(Transports, ARankThatRunsAheadSpoilsNothingStillBeingRead) {
-  const ExecutionSpace space;
+  const ExecutionSpace space = test_space();
   const FieldShape shape = cube(8, 4, {{1, 1, 1}}).shape();
   for (const Field& field :
        {Field(space, shape), make_shared_field(space, shape, MPI_COMM_WORLD)}) {
@@ -104,7 +105,7 @@ TEST(Transports, ARankThatRunsAheadSpoilsNothingStillBeingRead) {
 }
 
 TEST(BorrowedBoxes, MistakesAreRefused) {
-  const ExecutionSpace space;
+  const ExecutionSpace space = test_space();
   const FieldShape shape = cube(2, 2, {{1, 1, 1}}).shape(0, 1);
   const auto array = allocate_zeros(space, "borrowed", 100);
   const auto borrow = [&](const std::vector<BorrowedBox>& boxes) { return Field(shape, boxes); };

@@ -5,6 +5,7 @@
 #include <random>
 #include <vector>
 
+#include "../kernels/space.hpp"
 #include "halobench/binning/binner.hpp"
 #include "halobench/binning/stable_sort.hpp"
 #include "halobench/binning/team_sort.hpp"
@@ -38,7 +39,7 @@ void expect_binned(Binner& binner, bool keeps_order, const std::vector<int>& key
   for (int item = 0; item < count; ++item) ++expected_starts[bin_of(item) + 1];
   std::partial_sum(expected_starts.begin(), expected_starts.end(), expected_starts.begin());
 
-  const ExecutionSpace space;
+  const ExecutionSpace space = test_space();
   const auto on_device = upload(space, "keys", keys);
   const Bins result = binner.run(space, on_device.data(), count, bins);
   std::vector<int> order = download(result.order, count);
@@ -73,7 +74,7 @@ TEST(Binning, SortsWholeWordsOnTheHost) {
   for (std::uint32_t& key : keys) key = engine() & 0xC0301803U;  // ties in every digit
   const int count = static_cast<int>(keys.size());
   for (const Runner runner : {Runner::serial, Runner::host_threads}) {
-    const StableSort sort{{ExecutionSpace(), runner}, count};
+    const StableSort sort{{test_space(), runner}, count};
     std::vector<std::byte> scratch(sort.scratch_bytes());
     std::vector<int> order(count);
     sort.run(keys.data(), order.data(), nullptr, scratch.data());
@@ -83,7 +84,7 @@ TEST(Binning, SortsWholeWordsOnTheHost) {
 
 // Tiles hold 2304 items, and a pass takes five bits.
 TEST(Binning, TheTeamSortIsStable) {
-  const ExecutionSpace space;
+  const ExecutionSpace space = test_space();
   std::mt19937 engine(6);
   for (const int count : {0, 1, 2303, 2304, 2305, 12'345}) {
     for (const int bits : {1, 5, 6, 15, 32}) {
@@ -108,8 +109,8 @@ TEST(Binning, TheTeamSortIsStable) {
 }
 
 TEST(Binning, RefusesImpossibleSizes) {
-  EXPECT_THROW(Binner().run(ExecutionSpace(), nullptr, -1, 1), InputError);
-  EXPECT_THROW(Binner().run(ExecutionSpace(), nullptr, 0, max_bins + 1), InputError);
+  EXPECT_THROW(Binner().run(test_space(), nullptr, -1, 1), InputError);
+  EXPECT_THROW(Binner().run(test_space(), nullptr, 0, max_bins + 1), InputError);
 }
 
 }  // namespace

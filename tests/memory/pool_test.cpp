@@ -7,6 +7,7 @@
 #include <random>
 #include <vector>
 
+#include "../kernels/space.hpp"
 #include "halobench/input_error.hpp"
 
 namespace halobench::test {
@@ -14,7 +15,7 @@ namespace {
 
 /// Counts what is really allocated.
 struct CountingHeap final : Heap {
-  CountingHeap() : Heap(ExecutionSpace()) {}
+  CountingHeap() : Heap(test_space()) {}
 
   std::byte* allocate(Place place, std::int64_t bytes) override {
     held += bytes;
@@ -55,7 +56,7 @@ TEST(Pool, NeverHoldsOverOneAndAHalfTimesItsPeakNorSharesAnArray) {
 }
 
 TEST(Heap, RefusesManagedMemoryPastItsLimitOrWhenItIsOff) {
-  Heap heap(ExecutionSpace(), 1000);
+  Heap heap(test_space(), 1000);
   Pool pool(heap, Place::managed, false);
   EXPECT_THROW(pool.take(1001), InputError);
   if (!has_managed_memory()) {

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "../kernels/space.hpp"
 #include "halobench/input_error.hpp"
 
 namespace halobench::test {
@@ -16,7 +17,7 @@ namespace {
 /// Notes what vectors ask for, and gives pinned memory for managed, so that it runs in any build.
 class SpyHeap final : public Heap {
  public:
-  SpyHeap() : Heap(ExecutionSpace()) {}
+  SpyHeap() : Heap(test_space()) {}
 
   std::byte* allocate(Place place, std::int64_t bytes) override {
     ++allocated[place];
@@ -77,7 +78,7 @@ struct Weigh {
 };
 
 Step step_on(Side side) {
-  return {ExecutionSpace(), side == Side::host ? Runner::serial : Runner::device};
+  return {test_space(), side == Side::host ? Runner::serial : Runner::device};
 }
 
 void number(Vector<int>& vector, Side side, int from = 0) {

@@ -1,17 +1,14 @@
-from support import DIGEST_ROWS, ProgramTest, digest_config, halo, table_rows
+import unittest
+
+from support import CACHE, DIGEST_ROWS, ProgramTest, digest_config, halo, table_rows
 
 PEERS = ["amrex_fill", "amrex_sum"]
+HAS_AMREX = CACHE["HALOBENCH_AMREX"] == "ON" and not CACHE["AMReX_DIR"].endswith("NOTFOUND")
 
 
+@unittest.skipUnless(HAS_AMREX, "this build has no AMReX; scripts/add-amrex installs it")
 class Amrex(ProgramTest):
-    def require_amrex(self):
-        record = self.run_config(halo(variants=["amrex_fill"]), "--check").records[0]
-        if record["status"] == "skipped":
-            self.assertIn("AMReX", record["reason"])
-            self.skipTest(record["reason"])
-
     def test_gives_the_same_digests_but_for_a_known_finding(self):
-        self.require_amrex()
         rows = [row for row in DIGEST_ROWS if not row["name"].startswith("big-")]
         outcome = self.run_config(digest_config(rows, variants=PEERS), "--check")
         findings = [record for record in outcome.records if "finding" in record]
@@ -23,7 +20,6 @@ class Amrex(ProgramTest):
         self.assert_digests([record for record in outcome.records if record not in findings], rows)
 
     def test_is_timed_beside_ours(self):
-        self.require_amrex()
         outcome = self.run_config(halo(variants=["sum_gather", "amrex_sum"]))
         header, ours, _ = table_rows(outcome.stdout)
         gather, peer = (record["seconds_per_call"]["median"] for record in outcome.records)
@@ -36,4 +32,4 @@ class Amrex(ProgramTest):
         if outcome.result["context"]["gpus"] > 0:
             self.skipTest("this is a GPU build")
         self.assertEqual(outcome.records[0]["status"], "skipped")
-        self.assertIn(outcome.records[0]["reason"], outcome.stdout)
+        self.assertRegex(outcome.stdout, "AMReX (ignores its|has no) deterministic")

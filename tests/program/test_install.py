@@ -6,9 +6,8 @@ import shutil
 import subprocess
 import tarfile
 
-from support import BUILD, ROOT, ProgramTest, column
+from support import BUILD, CACHE, ROOT, ProgramTest, column
 
-CACHE = dict(re.findall(r"^(\w+):\w+=(.+)$", (BUILD / "CMakeCache.txt").read_text(), re.MULTILINE))
 INHERITED = ["CMAKE_TOOLCHAIN_FILE", "CMAKE_CXX_COMPILER", "CMAKE_CXX_FLAGS", "MPI_CXX_COMPILER"]
 
 

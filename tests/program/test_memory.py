@@ -144,12 +144,13 @@ class Agents(MemoryTest):
 
     def test_a_different_result_of_a_racing_variant_is_its_finding(self):
         """The last of three threads meets some communities long before the first does."""
-        racing = config("assignment", communities=200, variants=["ticket", "exact"])
+        racing = config("assignment", communities=200, repeats=40, variants=["ticket", "exact"])
         outcome = self.run_config(racing, environment={"OMP_NUM_THREADS": "3"})
         ticket, exact = self.ran(outcome)
         self.assertEqual((ticket["quota_excess"], exact["distinct_results"]), (0, 1))
         self.assertIn("seconds_per_call", ticket)
-        self.assertEqual("**Finding:** ticket" in outcome.stdout, ticket["agents_that_differ"] > 0)
+        self.assertGreater(ticket["agents_that_differ"], 0)
+        self.assertIn("**Finding:** ticket", outcome.stdout)
         self.assertEqual(column(outcome.stdout, "Agents that differ")[1], "0")
 
     def test_empty_bins_one_giant_bin_and_zero_quotas(self):

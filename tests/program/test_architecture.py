@@ -1,0 +1,75 @@
+"""The rules of docs/architecture.md."""
+
+import json
+import re
+import shlex
+import subprocess
+import unittest
+from concurrent.futures import ThreadPoolExecutor
+
+from support import BUILD, ROOT
+
+LIBRARY = ROOT / "kernels/halobench"
+# Lowest first. "" is the files outside any folder.
+LIBRARY_LAYERS = [
+    {""},
+    {"platform"},
+    {"messages"},
+    {"grid"},
+    {"halo", "binning", "memory"},
+    {"deposit", "stencil"},
+]
+HARNESS_LAYERS = [
+    {"core"},
+    {"config", "results"},
+    {"profile", "report", "suites"},
+    {"run"},
+    {"launch", "compare"},
+    {""},
+]
+
+
+def folder_of(name):
+    return name.split("/")[0] if "/" in name else ""
+
+
+class Architecture(unittest.TestCase):
+    def assert_layered(self, top, prefix, layers):
+        height = {folder: number for number, layer in enumerate(layers) for folder in layer}
+        includes = [
+            (str(file.relative_to(top)), name.removeprefix(prefix))
+            for file in top.rglob("*.[ch]pp")
+            for name in re.findall(r'#include "(.+)"', file.read_text())
+            if prefix or not name.startswith("halobench/")
+        ]
+        self.assertGreater(len(includes), 100)
+        upwards = [
+            (file, name)
+            for file, name in includes
+            if folder_of(name) != folder_of(file)
+            and height[folder_of(name)] >= height[folder_of(file)]
+        ]
+        self.assertEqual(upwards, [])
+
+    def test_a_folder_includes_only_lower_layers(self):
+        self.assert_layered(LIBRARY, "halobench/", LIBRARY_LAYERS)
+        self.assert_layered(ROOT / "bench", "", HARNESS_LAYERS)
+
+    def test_each_public_header_compiles_alone(self):
+        commands = json.loads((BUILD / "compile_commands.json").read_text())
+        example = next(one for one in commands if one["file"].endswith("deposit_own_physics.cpp"))
+        words = shlex.split(example["command"])
+        compiler = words[: words.index("-o")]
+        headers = [*LIBRARY.glob("*.hpp"), *LIBRARY.glob("*/*.hpp")]
+
+        def errors(header):
+            check = [*compiler, "-fsyntax-only", "-xc++", "-"]
+            source = f'#include "{header}"'
+            done = subprocess.run(check, input=source, capture_output=True, text=True, check=False)
+            return done.stderr if done.returncode != 0 else ""
+
+        if re.search("nvcc|hipcc|icpx|-arch=sm", example["command"]):
+            self.skipTest("a GPU compiler takes no source on its input")
+        self.assertGreater(len(headers), 40)
+        with ThreadPoolExecutor(2) as pool:
+            self.assertEqual("".join(pool.map(errors, headers)), "")
