@@ -51,6 +51,12 @@ std::string format_digest(std::uint64_t digest) {
   return fmt::format("{:016x}", digest);
 }
 
+std::string digest_of_bytes(const std::string& bytes) {
+  std::uint64_t hash = 0xCBF29CE484222325;
+  for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001B3;
+  return format_digest(hash);
+}
+
 std::optional<std::string> one_device_skip_reason(int ranks) {
   if (ranks == 1) return std::nullopt;
   return "this kind uses one device; run it on one rank";

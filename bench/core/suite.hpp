@@ -48,6 +48,9 @@ struct Verdict {
 
 std::string format_digest(std::uint64_t digest);
 
+/// By FNV-1a, so that it is the same under every standard library.
+std::string digest_of_bytes(const std::string& bytes);
+
 /// A step of a call that is also timed alone, as `NAME_seconds`.
 struct Part {
   std::string name;

@@ -6,6 +6,7 @@
 #include <ctime>
 
 #include "core/statistics.hpp"
+#include "core/suite.hpp"
 #include "halobench/memory/design.hpp"
 #include "run/build_info.hpp"
 #include "run/machine_kernels.hpp"
@@ -56,8 +57,7 @@ Json telling_environment() {
 }  // namespace
 
 const std::string& build_id() {
-  static const std::string id =
-      format_digest(std::hash<std::string>()(read_file("/proc/self/exe", 4096)));
+  static const std::string id = digest_of_bytes(read_file("/proc/self/exe", 4096));
   return id;
 }
 

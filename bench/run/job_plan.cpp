@@ -41,7 +41,7 @@ JobPlan::JobPlan(const RunOptions& options, const Ranks& world, std::set<int> ra
   }
   std::string identity = config_.dump() + shell_line(unnamed.arguments());
   for (const std::string& path : named_files) identity += files_.read(path);
-  id_ = format_digest(std::hash<std::string>()(identity));
+  id_ = digest_of_bytes(identity);
 }
 
 std::vector<Case> JobPlan::cases_for(int ranks) const {

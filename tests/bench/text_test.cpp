@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "core/markdown.hpp"
+#include "core/suite.hpp"
 #include "core/units.hpp"
 
 namespace halobench::bench {
@@ -23,6 +24,11 @@ TEST(Markdown, TextStaysText) {
 TEST(Markdown, TablesAlignByCharacterNotByByte) {
   EXPECT_EQ((MarkdownTable{{"Name", "Time"}, {{"a", "1 µs"}, {"b", "10 ms"}}}.render()),
             "| Name |  Time |\n| ---- | ----: |\n| a    |  1 µs |\n| b    | 10 ms |\n");
+}
+
+TEST(Text, DigestsAreTheFnvReferenceValues) {
+  EXPECT_EQ(digest_of_bytes(""), "cbf29ce484222325");
+  EXPECT_EQ(digest_of_bytes("foobar"), "85944171f73967e8");
 }
 
 }  // namespace
