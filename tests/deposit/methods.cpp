@@ -27,6 +27,11 @@ Deposited deposit_at_limit(const Scene& scene) {
   DepositTuning tuning;
   for (const auto& setting : DepositTuning::settings())
     tuning.*setting.member = AtMost ? setting.max : setting.min;
+  if (AtMost && !on_gpu) {  // Kokkos gives a CPU's team only 32 KiB of scratch memory
+    tuning.binning_chunks = 128;
+    tuning.chunks_per_task = 128;
+    tuning.copies_per_task = 4096;
+  }
   return deposit<Deposit, Physics>(scene, tuning);
 }
 

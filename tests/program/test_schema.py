@@ -20,7 +20,9 @@ class Schema(ProgramTest):
 
     def test_it_takes_and_refuses_what_the_program_does(self):
         python = python_with("jsonschema")
-        shipped = [re.sub(r"\s//.*", "", path.read_text()) for path in ROOT.glob("configs/*.json")]
+        shipped = [
+            re.sub(r"(^|\s)//.*", "", path.read_text()) for path in ROOT.glob("configs/*.json")
+        ]
         good = [
             *map(json.loads, shipped),
             halo(ranks=[1, 2], nodal=[1, 0, True]) | {"$schema": "s"},
