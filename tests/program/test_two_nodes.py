@@ -37,6 +37,8 @@ def write_program(path, text):
 
 def setUpModule():
     global tools
+    if "hydra" in os.path.realpath(MPIEXEC):
+        raise unittest.SkipTest("over TCP, MPICH 4.0 can hang in MPI_Finalize in any program")
     probe = subprocess.run([*UNSHARE, "true"], capture_output=True, check=False)
     if probe.returncode != 0 or not shutil.which("ip"):
         raise unittest.SkipTest("namespaces need root, and iproute2")
@@ -52,10 +54,7 @@ def setUpModule():
     write_program(
         tools / "agent", f'host=$1; shift; exec {ENTER} "$(cat {tools}/$host)" sh -c "$*"'
     )
-    if "hydra" in os.path.realpath(MPIEXEC):
-        placement = f"-hosts node-a:2,node-b:2 -launcher rsh -launcher-exec {tools}/agent"
-    else:
-        placement = f"--host node-a:2,node-b:2 --mca plm_rsh_agent {tools}/agent"
+    placement = f"--host node-a:2,node-b:2 --mca plm_rsh_agent {tools}/agent"
     write_program(tools / "mpirun", f'exec {ENTER} {first} {shlex.quote(MPIEXEC)} {placement} "$@"')
 
 
@@ -67,7 +66,6 @@ class TwoNodes(ProgramTest):
             "PATH": f"{tools}:{os.environ['PATH']}",
             "OMP_NUM_THREADS": "1",
             "OMPI_MCA_mpi_yield_when_idle": "1",
-            "UCX_TLS": "self,posix,tcp",
         }
         return self.call(*words, "--out", "out", "--step-timeout", "120", environment=environment)
 
