@@ -26,10 +26,14 @@ Words RunOptions::arguments() const {
 }
 
 std::string RunOptions::command(int ranks) const {
-  const char* const outside_slurm = std::getenv("PBS_JOBID") == nullptr ? "mpirun" : "mpiexec";
+  const char* const outside_slurm = is_in_pbs_job() ? "mpiexec" : "mpirun";
   return shell_line(
              {is_in_slurm_job() ? "srun" : outside_slurm, "-n", std::to_string(ranks), program}) +
          ' ' + shell_line(arguments());
+}
+
+bool is_in_pbs_job() {
+  return std::getenv("PBS_JOBID") != nullptr;
 }
 
 bool is_in_slurm_job() {

@@ -73,5 +73,6 @@ struct Outcome {
 };
 
 bool is_in_slurm_job();
+bool is_in_pbs_job();
 
 }  // namespace halobench::bench

@@ -26,6 +26,12 @@ std::string shell_line(const Words& words) {
   return line;
 }
 
+std::vector<char*> as_argv(Words& words) {
+  std::vector<char*> arguments(words.size() + 1);
+  std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
+  return arguments;
+}
+
 void append_option(Words& words, const std::string& name, const std::string& value) {
   if (value.starts_with('-') || value == ":") {  // mpirun starts another program at a colon
     words.push_back(name + '=' + value);

@@ -4,7 +4,6 @@
 #include <regex>
 
 #include "core/json_text.hpp"
-#include "core/launch_environment.hpp"
 #include "halobench/input_error.hpp"
 #include "launch/job_time.hpp"
 #include "launch/scheduler.hpp"
@@ -33,9 +32,7 @@ class Pbs final : public Scheduler {
     if (!queue_) queue_ = site.qos;
   }
 
-  [[nodiscard]] bool is_in_job() const override {
-    return environment_variable("PBS_JOBID").has_value();
-  }
+  [[nodiscard]] bool is_in_job() const override { return is_in_pbs_job(); }
   [[nodiscard]] std::string submitter() const override { return "qsub"; }
 
   [[nodiscard]] Words step(int ranks) const override {

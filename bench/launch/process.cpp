@@ -112,9 +112,7 @@ bool Supervisor::was_interrupted() {
 
 pid_t Supervisor::start(const Command& command, const fs::path& log) const {
   Words words = command.words;
-  std::vector<char*> arguments;
-  for (std::string& word : words) arguments.push_back(word.data());
-  arguments.push_back(nullptr);
+  const std::vector<char*> arguments = as_argv(words);
 
   const pid_t child = fork();
   if (child < 0) throw std::system_error(errno, std::generic_category(), "cannot start a step");

@@ -95,11 +95,10 @@ class Slurm final : public Scheduler {
     const bool trusts_time = options_.reservation && options_.time;
     const std::int64_t limit =
         job_seconds(site_, trusts_time ? Words{} : queues, ranks, options_.time, seconds);
-    std::string header = "#!/bin/sh\n" + directive("--job-name=halobench") +
-                         directive("--time=" + options_.time.value_or(std::to_string(limit / 60)));
-    for (const std::string& option : options) {
-      if (!options_.time || !option.starts_with("--time=")) header += directive(option);
-    }
+    options.insert(options.begin(), {"--job-name=halobench", fmt::format("--time={}", limit / 60)});
+    set("--time=", options_.time);
+    std::string header = "#!/bin/sh\n";
+    for (const std::string& option : options) header += directive(option);
     return header;
   }
 

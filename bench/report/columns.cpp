@@ -14,10 +14,6 @@ namespace {
 
 using Cell = decltype(Column::cell);
 
-bool is_peer(const Json& record) {
-  return record.value("origin", "") == "peer";
-}
-
 /// A cell that formats the record's figure `key`, if it has it.
 template <class Format>
 Cell figure(const char* key, Format format) {

@@ -168,7 +168,7 @@ void add_digest_tally(const Section& section, Notes& notes) {
   int matching = 0;
   for (const Block& block : section.blocks) {
     for (const Json* record : block.records) {
-      if (record->at("status") == "skipped" || record->value("origin", "") == "peer") continue;
+      if (record->at("status") == "skipped" || is_peer(*record)) continue;
       ++checked;
       if (record->at("status") == "failed") ++failed;
       if (!record->contains("expected_digest")) continue;

@@ -91,6 +91,10 @@ inline double published_seconds_per_call(const Json& record) {
   return std::stod(record.at("printed").get<std::string>()) / record.at("calls").get<double>();
 }
 
+inline bool is_peer(const Json& record) {
+  return record.value("origin", "") == "peer";
+}
+
 inline bool is_timed(const Json& record) {
   return record.contains("seconds_per_call");
 }

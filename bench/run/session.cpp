@@ -36,11 +36,8 @@ std::set<int> usable_cores() {
 void initialize_kokkos(const KokkosOptions& options) {
   Words words{"halobench"};
   append(words, to_arguments(options));
-  std::vector<char*> arguments;
-  for (std::string& word : words) arguments.push_back(word.data());
-  int count = static_cast<int>(arguments.size());
-  arguments.push_back(nullptr);
-  Kokkos::initialize(count, arguments.data());
+  int count = static_cast<int>(words.size());
+  Kokkos::initialize(count, as_argv(words).data());
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <limits>
 #include <sstream>
 
+#include "core/shell_words.hpp"
 #include "core/statistics.hpp"
 
 namespace halobench::bench {
@@ -110,11 +111,8 @@ Timer::Timer(const Ranks& ranks) : ranks_(ranks), collector_(std::make_unique<Ru
                                         "--benchmark_repetitions=1",
                                         "--benchmark_min_warmup_time=0",
                                         "--benchmark_enable_random_interleaving=false"};
-  std::vector<char*> arguments;
-  arguments.reserve(flags.size());
-  for (std::string& flag : flags) arguments.push_back(flag.data());
-  int count = static_cast<int>(arguments.size());
-  benchmark::Initialize(&count, arguments.data());
+  int count = static_cast<int>(flags.size());
+  benchmark::Initialize(&count, as_argv(flags).data());
 }
 
 Timer::~Timer() = default;
