@@ -25,9 +25,9 @@ std::string mutate(std::string text, std::mt19937& dice) {
   constexpr std::array awkward{"0",  "-1", "1e308", "2147483648", "null",
                                "[]", "{}", "\"\"",  "true"};
   const auto token = [&] {
-    constexpr const char* dirty = " ,:=()[]{}\n";
-    const std::size_t start = text.find_last_of(dirty, dice() % text.size()) + 1;
-    return std::pair{start, text.find_first_of(dirty, start) - start};
+    constexpr const char* marks = " ,:=()[]{}\n";
+    const std::size_t start = text.find_last_of(marks, dice() % text.size()) + 1;
+    return std::pair{start, text.find_first_of(marks, start) - start};
   };
   const auto [start, length] = token();
   const auto [other, other_length] = token();
