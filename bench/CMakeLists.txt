@@ -55,11 +55,11 @@ add_library(halobench_harness OBJECT
   config/box_file.cpp
   config/config.cpp
   config/expectations.cpp
+  config/listing.cpp
   config/overrides.cpp
   config/scaling.cpp
   config/schema.cpp
   config/selection.cpp
-  config/table_style.cpp
   core/files.cpp
   core/json_text.cpp
   core/options.cpp
@@ -68,6 +68,8 @@ add_library(halobench_harness OBJECT
   core/shell_words.cpp
   core/statistics.cpp
   core/suite.cpp
+  core/table_style.cpp
+  core/target.cpp
   launch/job_time.cpp
   launch/launcher.cpp
   launch/pbs.cpp
@@ -80,14 +82,14 @@ add_library(halobench_harness OBJECT
   report/columns.cpp
   report/csv.cpp
   report/grid.cpp
-  report/listing.cpp
-  report/matching.cpp
   report/notes.cpp
   report/report.cpp
-  report/scaling.cpp
+  report/section.cpp
   report/side_by_side.cpp
   report/targets.cpp
+  results/format.cpp
   results/result_file.cpp
+  results/work_keys.cpp
   run/context.cpp
   run/dry_run.cpp
   run/gauges.cpp
@@ -127,7 +129,7 @@ add_library(halobench_profile_core STATIC
   profile/merge.cpp
   profile/profiler.cpp
   profile/trace.cpp
-  results/profile_tables.cpp)
+  results/profile.cpp)
 target_include_directories(halobench_profile_core PUBLIC . ${PROJECT_SOURCE_DIR}/kernels)
 target_link_libraries(halobench_profile_core
   PUBLIC nlohmann_json::nlohmann_json fmt::fmt MPI::MPI_CXX)
@@ -147,7 +149,7 @@ foreach(target halobench_harness halobench_profile_core halobench_profiler)
   halobench_compile_for_host(${target})
 endforeach()
 # Reading large results waits on the parser.
-set_source_files_properties(config/json_text.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+set_source_files_properties(core/json_text.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 
 add_library(halobench_program INTERFACE)
 target_link_libraries(halobench_program INTERFACE

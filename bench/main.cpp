@@ -1,5 +1,6 @@
 #include <mpi.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
@@ -10,13 +11,12 @@
 
 #include "command_line.hpp"
 #include "compare/compare.hpp"
+#include "config/listing.hpp"
 #include "config/schema.hpp"
 #include "core/launch_environment.hpp"
 #include "core/ranks.hpp"
 #include "halobench/input_error.hpp"
 #include "launch/sweep.hpp"
-#include "report/csv.hpp"
-#include "report/listing.hpp"
 #include "report/report.hpp"
 #include "results/result_file.hpp"
 #include "run/dry_run.hpp"
@@ -57,8 +57,8 @@ Outcome execute_alone(const CommandLine& command) {
       if (command.is_dry) return {describe_sweep(command.run, command.sweep)};
       return run_sweep(command.run, command.sweep);
     case report:
-      return {ResultFiles(command.result_paths)
-                  .use(command.format == "csv" ? render_csv : render_results)};
+      return {(command.format == "csv" ? render_csv
+                                       : render_results)(read_results(command.result_paths))};
     case compare:
       return compare_results(command.compare);
     case list:
@@ -108,8 +108,9 @@ class Program {
 
   Outcome run_here(const RunOptions& options) {
     const GpuChoice gpu = take_gpu(options.kokkos);
-    const Json result = run_cases(options, job_.emplace(), gpu);
-    return {world().is_root() ? render_results({&result, 1}) : "", has_failures(result)};
+    const Result result = run_cases(options, job_.emplace(), gpu);
+    return {world().is_root() ? render_results({&result, 1}) : "",
+            std::ranges::count(result.records, Status::failed, &Record::status) > 0};
   }
 
   [[nodiscard]] Outcome describe_run(const RunOptions& options) const {

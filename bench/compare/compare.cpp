@@ -12,23 +12,39 @@
 
 #include "compare/verdict.hpp"
 #include "core/markdown.hpp"
-#include "core/suite.hpp"
 #include "core/units.hpp"
 #include "halobench/input_error.hpp"
-#include "report/matching.hpp"
 #include "report/section.hpp"
 #include "results/result_file.hpp"
+#include "results/work_keys.hpp"
 
 namespace halobench::bench {
 namespace {
 
-constexpr std::array context_keys{"device",        "backend",     "gpus",     "threads",
-                                  "compiler",      "build_type",  "kokkos",   "mpi",
-                                  "gpu_aware_mpi", "environment", "warnings", "commit"};
+/// What is worth a note where the sides differ in it.
+std::map<std::string, std::string> facts_of(const Context& context) {
+  std::map<std::string, std::string> facts{{"compiler", context.compiler},
+                                           {"build_type", context.build_type},
+                                           {"commit", context.commit}};
+  if (const auto& machine = context.machine) {
+    facts.insert({{"device", machine->device},
+                  {"backend", machine->backend},
+                  {"gpus", std::to_string(machine->gpus)},
+                  {"threads", std::to_string(machine->threads)},
+                  {"kokkos", machine->kokkos},
+                  {"mpi", machine->mpi},
+                  {"gpu_aware_mpi", machine->gpu_aware_mpi},
+                  {"environment", one_line(machine->environment)},
+                  {"warnings", one_line(machine->warnings)}});
+  }
+  std::erase_if(facts, [](const auto& fact) { return fact.second.empty(); });
+  return facts;
+}
 
 /// What the runs of one side say of one variant of one case.
 struct Entry {
-  std::vector<std::string> names;
+  const Record* first;
+  bool is_reproducible;
   std::vector<RunTime> times{};
   std::set<std::string> digests{};
   std::string failure{};
@@ -37,18 +53,13 @@ struct Entry {
 /// OLD or NEW. Skipped and published records are left out.
 class Side {
  public:
-  explicit Side(std::span<const Json> results) {
-    const WorkKeys keys;
-    for (const Json& result : results) {
-      const Json& context = result.at("context");
-      if (context.contains("published")) continue;
-      for (const char* key : context_keys) {
-        if (context.contains(key))
-          facts[key].insert(context[key].is_string() ? context[key].get<std::string>()
-                                                     : one_line(context[key]));
-      }
-      for (const Json& record : result.at("results")) {
-        if (record.at("status") != "skipped") add(keys.of(record), record);
+  Side(std::span<const Result> results, const WorkKeys& keys) {
+    for (const Result& result : results) {
+      if (result.context.is_published()) continue;
+      for (const auto& [name, fact] : facts_of(result.context)) facts[name].insert(fact);
+      for (const Record& record : result.records) {
+        if (record.status != Status::skipped)
+          add(keys.of(record), record, result.kinds.at(record.kind));
       }
     }
   }
@@ -58,18 +69,18 @@ class Side {
   std::map<std::string, std::set<std::string>> facts;
 
  private:
-  void add(std::string key, const Json& record) {
-    std::vector<std::string> names = name_cells(record);
-    key += '/' + names[1];
-    const auto [place, is_new] = entries.try_emplace(key, Entry{std::move(names)});
+  void add(std::string key, const Record& record, const KindInfo& kind) {
+    key += '/' + record.case_name;
+    const bool is_reproducible = std::ranges::count(kind.reproducible_variants, record.variant) > 0;
+    const auto [place, is_new] = entries.try_emplace(key, Entry{&record, is_reproducible});
     if (is_new) order.push_back(std::move(key));
     Entry& entry = place->second;
-    if (record.at("status") == "failed") {
-      entry.failure = record.at("reason");
+    if (record.status == Status::failed) {
+      entry.failure = record.reason;
       return;
     }
-    entry.digests.insert(record.at("digest").get<std::string>());
-    if (is_timed(record)) entry.times.push_back(read_run_time(record));
+    entry.digests.insert(record.digest);
+    if (record.timed) entry.times.push_back(run_time_of(*record.timed));
   }
 };
 
@@ -79,19 +90,8 @@ bool has_same_hardware(const Side& a, const Side& b) {
   });
 }
 
-/// False for a variant that this build lacks.
-bool is_reproducible(const std::string& kind, const std::string& name) {
-  const auto suite = std::ranges::find(suites(), kind, &Suite::kind);
-  if (suite == suites().end()) return false;
-  const auto variant = std::ranges::find(suite->variants, name, &Variant::name);
-  return variant != suite->variants.end() && variant->is_reproducible &&
-         variant->origin != Origin::peer;
-}
-
 std::string id_of(const Entry& entry) {
-  const auto& names = entry.names;
-  return escape(fmt::format("{}/{}/{} on {}", names[0], names[1], names[2],
-                            format_count(std::stol(names[3]), "rank")));
+  return escape(full_name(*entry.first));
 }
 
 class Comparison {
@@ -144,14 +144,14 @@ class Comparison {
       verdict = "failed";
       fail("Failed", after, escape(after.failure));
     } else if (!before.digests.empty() && before.digests != after.digests &&
-               is_reproducible(after.names[0], after.names[2])) {
+               after.is_reproducible) {
       verdict = "digest changed";
       fail("Digest changed", after,
            escape(fmt::format("{} became {}", fmt::join(before.digests, " or "),
                               fmt::join(after.digests, " or "))));
     }
     ++verdicts_[verdict];
-    auto& row = table_.rows.emplace_back(after.names);
+    auto& row = table_.rows.emplace_back(name_cells(*after.first));
     row.insert(row.end(), cells.begin(), cells.end());
     row.push_back(verdict);
   }
@@ -187,16 +187,16 @@ class Comparison {
   bool has_failed_ = false;
 };
 
-Side read_side(const std::string& path) {
-  return ResultFiles(Words{path}).use([](std::span<const Json> results) { return Side(results); });
-}
-
 }  // namespace
 
 Outcome compare_results(const CompareOptions& options) {
-  auto before = std::async(std::launch::async, read_side, options.old_path);
-  const Side after = read_side(options.new_path);
-  const Comparison comparison(before.get(), after, options.threshold_percent / 100);
+  auto reading = std::async(std::launch::async, read_results, Words{options.old_path});
+  const std::vector<Result> after = read_results({options.new_path});
+  const std::vector<Result> before = reading.get();
+  WorkKeys keys;
+  keys.add(after);
+  keys.add(before);
+  const Comparison comparison({before, keys}, {after, keys}, options.threshold_percent / 100);
   if (comparison.is_empty()) {
     throw InputError(fmt::format(
         "{}, {}: no case has the same name, parameters and ranks in both; run one config for each",

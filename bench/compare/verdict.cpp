@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <stdexcept>
 #include <vector>
 
 #include "compare/regression.hpp"
@@ -18,15 +17,11 @@ constexpr double least_margin = 0.01;
 
 /// The most telling first. A weight is about the most that a variant was seen to follow its gauge.
 struct Gauge {
-  const char* name;
+  std::array<double, 2> Gauges::* readings;
   double weight;
 };
-constexpr std::array<Gauge, 3> gauges{{{"handover", 2}, {"copy", 0.5}, {"arithmetic", 1}}};
-
-double log_of_time(double seconds) {
-  if (seconds <= 0) throw std::runtime_error("a time is not positive");
-  return std::log(seconds);
-}
+constexpr std::array<Gauge, 3> gauges{
+    {{&Gauges::handover, 2}, {&Gauges::copy, 0.5}, {&Gauges::arithmetic, 1}}};
 
 double mean_of(std::span<const RunTime> runs) {
   double sum = 0;
@@ -68,14 +63,13 @@ Effect regress(std::span<const RunTime> before, std::span<const RunTime> after, 
 
 }  // namespace
 
-RunTime read_run_time(const Json& record) {
-  const Json& times = record.at("seconds_per_call");
-  RunTime run{log_of_time(times.at("median")), times.at("spread"), {}};
-  if (!record.contains("gauges")) return run;
+RunTime run_time_of(const Measurement& timed) {
+  RunTime run{std::log(timed.per_call.median), timed.per_call.spread, {}};
+  if (!timed.gauges) return run;
   RunTime::Gauges readings{};
   for (std::size_t at = 0; at < gauges.size(); ++at) {
-    const Json& pair = record["gauges"].at(gauges[at].name);
-    readings[at] = {log_of_time(pair.at(0)), log_of_time(pair.at(1))};
+    const auto [before, after] = *timed.gauges.*gauges[at].readings;
+    readings[at] = {std::log(before), std::log(after)};
     std::ranges::sort(readings[at]);
   }
   run.gauges = readings;

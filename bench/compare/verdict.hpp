@@ -7,7 +7,7 @@
 #include <span>
 #include <string>
 
-#include "core/json.hpp"
+#include "results/result.hpp"
 
 // docs/compare.md gives the method, and how often it errs.
 namespace halobench::bench {
@@ -22,8 +22,7 @@ struct RunTime {
   std::optional<Gauges> gauges;
 };
 
-/// Of a timed record. Throws if its figures are not times.
-RunTime read_run_time(const Json& record);
+RunTime run_time_of(const Measurement& timed);
 
 struct Change {
   double old_seconds;

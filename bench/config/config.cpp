@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <map>
 
-#include "config/table_style.hpp"
 #include "core/json_text.hpp"
+#include "core/table_style.hpp"
 #include "halobench/input_error.hpp"
 
 namespace halobench::bench {
@@ -165,7 +165,7 @@ void apply_override(Settings& settings, const Override& change) {
   const auto before = settings.values.find(parameter->name);
   const bool is_same =
       before != settings.values.end() && before->second == std::vector<Json>(1, value);
-  if (parameter->changes_problem && !is_same) settings.expected = {};
+  if (parameter->affects == Affects::output && !is_same) settings.expected = {};
   settings.set(*parameter, {std::move(value)});
 }
 
@@ -251,6 +251,28 @@ void require_known(const Override& change, const std::vector<Case>& cases) {
   if (change.key == "variants") parse_variants(variants, variant_names(change), change.label());
   if (std::ranges::count(keys, change.key) == 0) {
     throw InputError(change.label() + ": no case has this parameter; " + suggest(change.key, keys));
+  }
+}
+
+/// Stored results are not held to this, as they may come from another release.
+void require_known_names(const TableStyle& style) {
+  std::vector<std::string> variants;
+  std::vector<std::string> parameters;
+  for (const Suite& suite : suites()) {
+    for (const Variant& variant : suite.variants) variants.push_back(variant.name);
+    for (const Parameter& parameter : suite.parameters) parameters.push_back(parameter.name);
+  }
+  std::vector<std::string> contents{"case", "variant", "devices", "total_seconds"};
+  contents.insert(contents.end(), parameters.begin(), parameters.end());
+
+  for (const auto& column : style.columns) require_one_of(column.shows, contents, "table.columns");
+  for (const auto& label : style.labels) require_one_of(label.first, variants, "table.labels");
+  if (!style.published) return;
+  for (const auto& entry : style.published->entries) {
+    require_object(entry.parameters, "table.published.cases", parameters);
+    for (const auto& figure : entry.seconds) {
+      require_one_of(figure.first, variants, "table.published.cases.seconds");
+    }
   }
 }
 

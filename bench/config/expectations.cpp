@@ -6,7 +6,6 @@
 #include <cctype>
 
 #include "core/json_text.hpp"
-#include "core/parameter.hpp"
 #include "core/suite.hpp"
 #include "halobench/input_error.hpp"
 
@@ -27,30 +26,6 @@ std::string parse_digest(const Json& value, const std::string& path) {
 }
 
 }  // namespace
-
-Target Target::parse(const Json& written, const std::string& path) {
-  require_object(written, path, {"variant", "phase", "of", "times", "microseconds"});
-  const auto number = [&](const char* key, double otherwise) {
-    const Parameter range{key, Type::number, nullptr, "", 0, 1e12};
-    return normalize(range, written.value(key, Json(otherwise)), key_path(path, key)).get<double>();
-  };
-  if (!written.contains("variant")) throw InputError(path + ".variant: it is missing; add it");
-  Target target{.variant = require_text(written["variant"], path + ".variant"),
-                .times = number("times", 1),
-                .microseconds = number("microseconds", 0)};
-  if (written.contains("phase")) target.phase = require_text(written["phase"], path + ".phase");
-  if (written.contains("of")) {
-    const Json names = written["of"].is_array() ? written["of"] : Json::array({written["of"]});
-    require_list(names, path + ".of");
-    for (const Json& name : names) target.of.push_back(require_text(name, path + ".of"));
-  } else if (written.contains("times")) {
-    throw InputError(path + R"(.of: it is missing; say what "times" multiplies)");
-  }
-  if (target.microseconds == 0 && (target.of.empty() || target.times == 0)) {
-    throw InputError(path + R"(: it allows no time; give "microseconds", or "times" and "of")");
-  }
-  return target;
-}
 
 void Expectations::add(const Json& object, const std::string& path, const Suite& suite) {
   std::vector<std::string> families;
@@ -76,7 +51,7 @@ void Expectations::add(const Json& object, const std::string& path, const Suite&
     const Target target = Target::parse(list[at], where);
     require_one_of(target.variant, variants, where + ".variant");
     for (const std::string& name : target.of) require_one_of(name, references, where + ".of");
-    targets.push_back(list[at]);
+    targets.push_back(target);
   }
 }
 

@@ -136,12 +136,43 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
+void append_numbers(const Json& json, Value::List& numbers) {
+  if (json.is_primitive()) {
+    numbers.push_back(to_value(json).as<double>());
+    return;
+  }
+  for (const Json& item : json) append_numbers(item, numbers);
+}
+
 }  // namespace
 
 Json parse_json(const std::string& text, std::size_t max_values) {
   Builder builder(max_values);
   Json::sax_parse(text, &builder, Json::input_format_t::json, true, /*ignore_comments=*/true);
   return builder.take();
+}
+
+Json to_json(const Value& value) {
+  return std::visit(
+      []<class T>(const T& held) -> Json {
+        if constexpr (std::is_same_v<T, std::monostate>) {
+          return nullptr;
+        } else {
+          return held;
+        }
+      },
+      value.held);
+}
+
+Value to_value(const Json& json) {
+  if (json.is_null()) return {};
+  if (json.is_boolean()) return json.get<bool>();
+  if (json.is_number_integer()) return json.get<std::int64_t>();
+  if (json.is_number()) return json.get<double>();
+  if (json.is_string()) return json.get<std::string>();
+  Value::List numbers;
+  append_numbers(json, numbers);
+  return numbers;
 }
 
 std::string quote(const Json& value) {

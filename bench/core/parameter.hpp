@@ -28,6 +28,13 @@ enum class Growth : std::uint8_t {
   impossible,  ///< it fixes the size
 };
 
+/// What a change of a parameter changes.
+enum class Affects : std::uint8_t {
+  output,    ///< so a config's digests and targets stop applying when `--set` changes it
+  speed,     ///< the output stays, but the times are of other work
+  sampling,  ///< only how the calls are checked or timed, so the records still compare
+};
+
 /// Validation, `--set` and `list` all derive from this.
 struct Parameter {
   std::string name;
@@ -42,9 +49,19 @@ struct Parameter {
   /// Shown in a case's default name even at its default value.
   bool names_case = false;
   Growth growth = Growth::none;
-  /// Whether a case's digests and targets stop applying when `--set` changes it.
-  bool changes_problem = true;
+  Affects affects = Affects::output;
 };
+
+/// How many calls a kind checks, for kinds whose output may vary.
+inline Parameter repeats_parameter(int repeats) {
+  return {.name = "repeats",
+          .type = Type::integer,
+          .default_value = repeats,
+          .help = "Calls whose results are checked and compared",
+          .min = 1,
+          .max = 10'000,
+          .affects = Affects::sampling};
+}
 
 /// `value` in its one canonical form. Throws InputError, naming `path`.
 Json normalize(const Parameter& parameter, const Json& value, const std::string& path);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 namespace halobench::bench {
 
@@ -21,26 +20,6 @@ std::int64_t samples_for_steady_median(const Summary& pilot) {
   // For normal noise, sigma is the spread / 0.6745, and a median's error is 1.2533 sigma / sqrt(n).
   const double root = 1.96 * 1.2533 * (pilot.spread() / 0.6745) / 0.005;
   return static_cast<std::int64_t>(std::min(root * root, 1e9)) + 1;
-}
-
-Json describe_samples(const std::vector<double>& samples) {
-  constexpr std::size_t max_kept = 200;
-  const std::size_t kept = std::min(samples.size(), max_kept);
-  Json evenly_spaced = Json::array();
-  for (std::size_t at = 0; at < kept; ++at) {
-    evenly_spaced.push_back(samples[at * samples.size() / kept]);
-  }
-  const Summary summary = summarize(samples);
-  return {
-      {"median", summary.median},
-      {"spread", summary.spread()},
-      {"mean", std::reduce(samples.begin(), samples.end()) / static_cast<double>(samples.size())},
-      {"min", summary.min},
-      {"lower_quartile", summary.lower_quartile},
-      {"upper_quartile", summary.upper_quartile},
-      {"max", summary.max},
-      {"sample_count", samples.size()},
-      {"samples", std::move(evenly_spaced)}};
 }
 
 }  // namespace halobench::bench

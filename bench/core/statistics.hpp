@@ -3,8 +3,6 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/json.hpp"
-
 namespace halobench::bench {
 
 struct Summary {
@@ -25,8 +23,5 @@ Summary summarize(std::vector<double> samples);
 
 /// How many samples like `pilot` fix their median to within 0.5%, 19 times in 20.
 std::int64_t samples_for_steady_median(const Summary& pilot);
-
-/// The `seconds_per_call` of a result record.
-Json describe_samples(const std::vector<double>& samples);
 
 }  // namespace halobench::bench

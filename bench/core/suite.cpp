@@ -35,17 +35,14 @@ std::vector<Parameter> common_parameters() {
        0,
        {"warm", "cold"}},
   };
-  for (Parameter& parameter : parameters)
-    parameter.changes_problem = parameter.name != "calls" && parameter.name != "max_seconds";
+  for (Parameter& parameter : parameters) {
+    if (parameter.name == "calls" || parameter.name == "max_seconds")
+      parameter.affects = Affects::sampling;
+  }
   return parameters;
 }
 
 }  // namespace
-
-const char* to_string(Origin origin) {
-  if (origin == Origin::published) return "published";
-  return origin == Origin::ours ? "ours" : "peer";
-}
 
 std::string format_digest(std::uint64_t digest) {
   return fmt::format("{:016x}", digest);

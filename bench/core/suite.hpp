@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <list>
@@ -26,7 +27,7 @@ enum class Origin : std::uint8_t {
   peer,  ///< another library; runs only when named, and its errors do not fail the run
 };
 
-const char* to_string(Origin origin);
+inline constexpr std::array origin_names{"published", "ours", "peer"};
 
 struct Variant {
   std::string name;
@@ -119,7 +120,7 @@ enum class Unit : std::uint8_t {
 struct FigureColumn {
   std::string header;
   std::string key;  ///< in the result record
-  Unit unit;
+  Unit unit{};
   std::string second_key{};  ///< of a figure to show after it
 };
 
@@ -135,6 +136,9 @@ struct Suite {
   std::vector<FigureColumn> columns{};
   /// Ends the message for a case that does not fit in memory.
   std::string how_to_shrink{};
+  /// Figures that set the size of the work and go with the back end. Records compare only if these
+  /// are equal.
+  std::vector<std::string> work_figures{};
 };
 
 /// For an enum in the order of `choices`.

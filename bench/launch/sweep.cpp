@@ -100,7 +100,7 @@ class Sweep {
     for (SweepStep& step : steps_) {
       if (!step.is_done() && !launch(step, supervisor)) outcome.has_failed = true;
     }
-    outcome.text = render_results(ResultFiles(Words{folder_.string()}).all());
+    outcome.text = render_results(read_results({folder_.string()}));
     table.save(outcome.text);
     return outcome;
   }

@@ -7,7 +7,7 @@
 #include <regex>
 #include <set>
 
-#include "results/result_file.hpp"
+#include "results/format.hpp"
 #include "run/output_file.hpp"
 #include "run/record.hpp"
 #include "run/resume.hpp"
@@ -52,28 +52,29 @@ fs::path SweepStep::log_path() const {
 
 void SweepStep::refresh() {
   const auto result = read();
-  is_complete_ = result && result->at("complete");
+  is_complete_ = result && result->is_complete;
   is_done_ = result && finished_cases(*result).size() == cases_.size();
 }
 
 void SweepStep::mark_as_failed(const std::string& cause) const {
-  Json result = read().value_or(plan_.start_result(ranks_));
-  auto& records = result["results"].get_ref<Json::array_t&>();
-  std::erase_if(records, [](const Json& record) { return record.contains("unfinished"); });
+  Result result = read().value_or(plan_.start_result(ranks_));
+  std::erase_if(result.records, [](const Record& record) { return record.is_unfinished; });
   std::set<int> saved;
-  for (const Json& record : records) saved.insert(record["case_number"].get<int>());
+  for (const Record& record : result.records) saved.insert(record.case_number);
   for (const Case& one : cases_) {
     if (saved.contains(one.number)) continue;
     for (const Variant* variant : one.variants) {
-      records.push_back(start_record(one, *variant));
-      records.back().update({{"status", "failed"}, {"reason", cause}, {"unfinished", true}});
+      Record& record = result.records.emplace_back(start_record(one, *variant));
+      record.status = Status::failed;
+      record.reason = cause;
+      record.is_unfinished = true;
     }
   }
-  result["step_failure"] = cause;
+  result.step_failure = cause;
   OutputFile(result_path_, true).save(ResultText().of(result));
 }
 
-std::optional<Json> SweepStep::read() const {
+std::optional<Result> SweepStep::read() const {
   return read_earlier_result(result_path_, plan_, ranks_);
 }
 

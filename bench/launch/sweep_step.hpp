@@ -4,7 +4,6 @@
 #include <optional>
 #include <string>
 
-#include "core/json.hpp"
 #include "run/job_plan.hpp"
 
 namespace halobench::bench {
@@ -29,7 +28,7 @@ class SweepStep {
   void mark_as_failed(const std::string& cause) const;
 
  private:
-  [[nodiscard]] std::optional<Json> read() const;
+  [[nodiscard]] std::optional<Result> read() const;
 
   const JobPlan& plan_;
   int ranks_;

@@ -17,8 +17,8 @@ class Spread {
     sum_ += seconds;
     ++given_;
   }
-  [[nodiscard]] Json describe(int ranks) const {
-    return {{"min", given_ < ranks ? 0 : least_}, {"mean", sum_ / ranks}, {"max", most_}};
+  [[nodiscard]] Profile::OverRanks describe(int ranks) const {
+    return {given_ < ranks ? 0 : least_, sum_ / ranks, most_};
   }
 
  private:
@@ -36,7 +36,7 @@ struct Region {
 
 }  // namespace
 
-Json merge_profiles(Profiler& profiler, const Ranks& ranks) {
+Profile merge_profiles(Profiler& profiler, const Ranks& ranks) {
   double seconds = 0;
   std::map<std::string, Region> regions;
   std::map<std::pair<std::string, std::string>, std::array<std::int64_t, 4>> memories;
@@ -57,21 +57,13 @@ Json merge_profiles(Profiler& profiler, const Ranks& ranks) {
     }
   });
 
-  Json profile{{"seconds", seconds}, {"regions", Json::array()}, {"memory", Json::array()}};
+  Profile profile{seconds, {}, {}};
   for (const auto& [name, region] : regions) {
-    profile["regions"].push_back({{"name", name},
-                                  {"calls", region.calls},
-                                  {"exclusive", region.exclusive.describe(ranks.size())},
-                                  {"inclusive", region.inclusive.describe(ranks.size())}});
+    profile.regions.push_back({name, region.calls, region.exclusive.describe(ranks.size()),
+                               region.inclusive.describe(ranks.size())});
   }
-  for (const auto& [place, most] : memories) {
-    profile["memory"].push_back({{"space", place.first},
-                                 {"name", place.second},
-                                 {"allocations", most[0]},
-                                 {"frees", most[1]},
-                                 {"average_bytes", most[2]},
-                                 {"peak_bytes", most[3]}});
-  }
+  for (const auto& [place, most] : memories)
+    profile.memory.push_back({place.first, place.second, most[0], most[1], most[2], most[3]});
   return profile;
 }
 

@@ -11,7 +11,7 @@
 #include "core/markdown.hpp"
 #include "profile/merge.hpp"
 #include "profile/trace.hpp"
-#include "results/profile_tables.hpp"
+#include "results/profile.hpp"
 
 namespace {
 
@@ -48,7 +48,7 @@ struct Tool {
     } else if (ranks.size() == 1 && (launched_copies() > 1 || launched_rank() > 0)) {
       suffix = '.' + std::to_string(launched_rank());
     }
-    const Json profile = merge_profiles(*profiler, ranks);
+    const Profile profile = merge_profiles(*profiler, ranks);
     if (ranks.is_root())
       std::cout << '\n' + heading("Profile" + suffix) + render_profile(profile) << std::flush;
     if (trace_path == nullptr) return;

@@ -7,8 +7,8 @@
 
 namespace halobench::bench {
 
-Json profile_trial(const std::string& id, const std::function<std::unique_ptr<Trial>()>& set_up,
-                   std::int64_t calls, const Ranks& ranks, Trace* trace) {
+Profile profile_trial(const std::string& id, const std::function<std::unique_ptr<Trial>()>& set_up,
+                      std::int64_t calls, const Ranks& ranks, Trace* trace) {
   Profiler profiler(trace == nullptr ? 0 : trace->room(),
                     trace == nullptr ? Profiler::Clock::now() : trace->origin());
   {

@@ -7,12 +7,13 @@
 
 #include "core/suite.hpp"
 #include "profile/trace.hpp"
+#include "results/profile.hpp"
 
 namespace halobench::bench {
 
-/// Sets a variant up afresh and profiles up to `calls` calls, in a region named `id`. The root gets
-/// the `profile` of its record. `trace` may be null. Collective.
-Json profile_trial(const std::string& id, const std::function<std::unique_ptr<Trial>()>& set_up,
-                   std::int64_t calls, const Ranks& ranks, Trace* trace);
+/// Sets a variant up afresh and profiles up to `calls` calls, in a region named `id`. Only the root
+/// gets the profile. `trace` may be null. Collective.
+Profile profile_trial(const std::string& id, const std::function<std::unique_ptr<Trial>()>& set_up,
+                      std::int64_t calls, const Ranks& ranks, Trace* trace);
 
 }  // namespace halobench::bench

@@ -1,5 +1,3 @@
-#include "report/csv.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,7 +5,8 @@
 #include <vector>
 
 #include "core/parameter.hpp"
-#include "report/section.hpp"
+#include "report/report.hpp"
+#include "results/format.hpp"
 
 namespace halobench::bench {
 namespace {
@@ -43,9 +42,6 @@ class Sheet {
     row.resize(headers_.size());
     row[column->second] = std::move(text);
   }
-  void copy(const std::string& header, const Json& object, const char* key) {
-    set(header, object.contains(key) ? cell(object[key]) : "");
-  }
 
   [[nodiscard]] std::string render() const {
     std::string text;
@@ -66,35 +62,41 @@ class Sheet {
   std::vector<std::vector<std::string>> rows_;
 };
 
-void add_record(const Json& context, const Json& record, Sheet& sheet) {
+void add_record(const Context& context, const Record& record, Sheet& sheet) {
   sheet.start_row();
-  sheet.set("kind", cell(record.at("kind")));
-  sheet.set("case", cell(record.at("case").at("name")));
-  for (const char* key : {"variant", "ranks", "status"}) sheet.set(key, cell(record.at(key)));
-  const Json none;
-  const Json& times = is_timed(record) ? record["seconds_per_call"] : none;
-  for (const char* key : {"median", "lower_quartile", "upper_quartile", "min"}) {
-    sheet.copy(key + std::string("_seconds"), times, key);
-  }
-  sheet.copy("spread", times, "spread");
-  for (const char* key : {"device", "gpus", "threads", "commit"}) sheet.copy(key, context, key);
-  if (record.contains("printed")) sheet.copy("published", context, "published");
+  sheet.set("kind", cell(record.kind));
+  sheet.set("case", cell(record.case_name));
+  sheet.set("variant", cell(record.variant));
+  sheet.set("ranks", cell(record.ranks));
+  sheet.set("status", to_string(record.status));
+  const auto time = [&](double Times::* member) {
+    return record.timed ? cell(record.timed->per_call.*member) : "";
+  };
+  sheet.set("median_seconds", time(&Times::median));
+  sheet.set("lower_quartile_seconds", time(&Times::lower_quartile));
+  sheet.set("upper_quartile_seconds", time(&Times::upper_quartile));
+  sheet.set("min_seconds", time(&Times::min));
+  sheet.set("spread", time(&Times::spread));
+  const auto& machine = context.machine;
+  sheet.set("device", machine ? cell(machine->device) : "");
+  sheet.set("gpus", machine ? cell(machine->gpus) : "");
+  sheet.set("threads", machine ? cell(machine->threads) : "");
+  sheet.set("commit", cell(context.commit));
+  if (record.is_published()) sheet.set("published", cell(context.published));
 
-  for (const auto& [key, value] : record.at("case").get_ref<const Json::object_t&>()) {
-    if (key != "name") sheet.set("case." + key, cell(value));
-  }
-  for (const auto& [key, value] : record.get_ref<const Json::object_t&>()) {
-    // Without the prefix, a spreadsheet rounds a digest such as 1234e567 to a number.
-    if (value.is_primitive()) sheet.set(key, (key == "digest" ? "0x" : "") + cell(value));
-  }
+  for (const auto& [key, value] : record.parameters.get_ref<const Json::object_t&>())
+    sheet.set("case." + key, cell(value));
+  for (const auto& [key, value] : scalars_of(record)) sheet.set(key, cell(to_json(value)));
+  // Without the prefix, a spreadsheet rounds a digest such as 1234e567 to a number.
+  if (!record.digest.empty()) sheet.set("digest", cell("0x" + record.digest));
 }
 
 }  // namespace
 
-std::string render_csv(std::span<const Json> results) {
+std::string render_csv(std::span<const Result> results) {
   Sheet sheet;
-  for (const Json& result : results) {
-    for (const Json& record : result.at("results")) add_record(result.at("context"), record, sheet);
+  for (const Result& result : results) {
+    for (const Record& record : result.records) add_record(result.context, record, sheet);
   }
   return sheet.render();
 }

@@ -1,5 +1,3 @@
-#include "report/grid.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,39 +5,35 @@
 
 #include "core/markdown.hpp"
 #include "core/units.hpp"
-#include "report/columns.hpp"
+#include "report/parts.hpp"
 
 namespace halobench::bench {
 namespace {
 
 /// The variant's record, if it has a time to show.
-const Json* find_record(const Block& block, const Json& variant) {
-  const auto found = std::ranges::find_if(block.records, [&](const Json* record) {
-    return record->at("variant") == variant && (is_timed(*record) || record->contains("printed"));
+const Record* find_record(const Block& block, const std::string& variant) {
+  const auto found = std::ranges::find_if(block.records, [&](const Record& record) {
+    return record.variant == variant && (record.timed || record.is_published());
   });
-  return found == block.records.end() ? nullptr : *found;
-}
-
-std::string name_of(const Block& block) {
-  return block.records.front()->at("case").at("name");
+  return found == block.records.end() ? nullptr : &*found;
 }
 
 /// Such as "b against a: slower, then faster from n=64".
-std::string describe_crossovers(const Section& section, const Json& variant) {
+std::string describe_crossovers(const Section& section, const std::string& variant) {
   std::string text;
   std::optional<bool> was_faster;
   bool has_crossed = false;
   for (const Block& block : section.blocks) {
-    const Json* record = find_record(block, variant);
-    const Json* baseline = record == nullptr ? nullptr : find_baseline(block, *record, false);
+    const Record* record = find_record(block, variant);
+    const Record* baseline = record == nullptr ? nullptr : block.baseline_of(*record, false);
     if (baseline == nullptr) continue;
-    const bool is_faster = median_seconds(*record) < median_seconds(*baseline);
+    const bool is_faster = record->median() < baseline->median();
     const char* const verdict = is_faster ? "faster" : "slower";
     if (!was_faster) {
       text = fmt::format("{} against {}: {}", section.label(*record), section.label(*baseline),
                          verdict);
     } else if (is_faster != *was_faster) {
-      text += fmt::format(", then {} from {}", verdict, name_of(block));
+      text += fmt::format(", then {} from {}", verdict, block.id().case_name);
       has_crossed = true;
     }
     was_faster = is_faster;
@@ -52,31 +46,30 @@ std::string describe_crossovers(const Section& section, const Json& variant) {
 
 std::string render_grid(const Section& section) {
   MarkdownTable table{{"Case"}};
-  std::vector<Json> variants;
+  std::vector<std::string> variants;
   for (const Block& block : section.blocks) {
-    for (const Json* record : block.records) {
-      const Json& variant = record->at("variant");
+    for (const Record& record : block.records) {
+      const std::string& variant = record.variant;
       if (find_record(block, variant) == nullptr || std::ranges::count(variants, variant) > 0)
         continue;
       variants.push_back(variant);
-      table.headers.push_back(section.label(*record));
+      table.headers.push_back(section.label(record));
     }
   }
   if (variants.empty()) return "";
   for (const Block& block : section.blocks) {
-    auto& row = table.rows.emplace_back(1, name_of(block));
-    for (const Json& variant : variants) {
-      const Json* record = find_record(block, variant);
+    auto& row = table.rows.emplace_back(1, block.id().case_name);
+    for (const std::string& variant : variants) {
+      const Record* record = find_record(block, variant);
       if (record == nullptr) {
         row.emplace_back();
       } else {
-        row.push_back(is_timed(*record) ? format_seconds(median_seconds(*record))
-                                        : record->at("printed").get<std::string>());
+        row.push_back(record->timed ? format_seconds(record->median()) : record->printed);
       }
     }
   }
   std::string crossovers;
-  for (const Json& variant : variants) crossovers += describe_crossovers(section, variant);
+  for (const std::string& variant : variants) crossovers += describe_crossovers(section, variant);
   return table.render() + '\n' + crossovers + (crossovers.empty() ? "" : "\n");
 }
 

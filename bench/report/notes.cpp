@@ -1,5 +1,3 @@
-#include "report/notes.hpp"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -9,14 +7,10 @@
 
 #include "core/markdown.hpp"
 #include "core/units.hpp"
-#include "report/columns.hpp"
+#include "report/parts.hpp"
 
 namespace halobench::bench {
 namespace {
-
-std::string text_at(const Json& object, const char* key) {
-  return escape(object.at(key).get<std::string>());
-}
 
 /// Lines in the order added, each once.
 class Notes {
@@ -31,54 +25,53 @@ class Notes {
   std::string text_;
 };
 
-std::string describe_machine(const Json& context) {
-  const int gpus = context.at("gpus");
-  const std::string ranks = format_count(context.at("ranks"), "rank");
+std::string describe_machine(const Context& context, const Machine& machine) {
+  const std::string ranks = format_count(context.ranks, "rank");
   std::string line =
-      gpus > 0 ? fmt::format("Run on {} × {}, {}", gpus, text_at(context, "device"), ranks)
-               : fmt::format("Run on a CPU, {}, {} of {}", text_at(context, "device"), ranks,
-                             format_count(context.at("threads"), "thread"));
-  if (gpus > 0) {
-    const char* const known = context.at("mpi_takes_device_pointers") ? "yes" : "unknown";
-    line += ", GPU-aware MPI: " + escape(context.value("gpu_aware_mpi", known));
+      machine.gpus > 0
+          ? fmt::format("Run on {} × {}, {}", machine.gpus, escape(machine.device), ranks)
+          : fmt::format("Run on a CPU, {}, {} of {}", escape(machine.device), ranks,
+                        format_count(machine.threads, "thread"));
+  if (machine.gpus > 0) {
+    const char* const known = machine.mpi_takes_device_pointers ? "yes" : "unknown";
+    line +=
+        ", GPU-aware MPI: " + escape(machine.gpu_aware_mpi.empty() ? known : machine.gpu_aware_mpi);
   }
-  line += fmt::format("; Kokkos {} ({}), {}, {}, commit {}.", text_at(context, "kokkos"),
-                      text_at(context, "backend"), text_at(context, "mpi"),
-                      text_at(context, "compiler"), text_at(context, "commit"));
-  if (context.contains("copy_bytes_per_second")) {
+  line += fmt::format("; Kokkos {} ({}), {}, {}, commit {}.", escape(machine.kokkos),
+                      escape(machine.backend), escape(machine.mpi), escape(context.compiler),
+                      escape(context.commit));
+  if (machine.copy_bytes_per_second && machine.empty_launch_seconds) {
     line += fmt::format(" A copy moves {}/s; an empty launch takes {}.",
-                        format_bytes(context["copy_bytes_per_second"]),
-                        format_seconds(context.at("empty_launch_seconds")));
+                        format_bytes(*machine.copy_bytes_per_second),
+                        format_seconds(*machine.empty_launch_seconds));
   }
-  const Json environment = context.value("environment", Json::object());
+  if (machine.environment.empty()) return line;
   std::vector<std::string> variables;
-  for (const auto& item : environment.items()) {
-    variables.push_back(code_span(item.key() + '=' + item.value().get<std::string>()));
-  }
-  return variables.empty() ? line
-                           : fmt::format("{} Environment: {}.", line, fmt::join(variables, ", "));
+  variables.reserve(machine.environment.size());
+  for (const auto& [name, value] : machine.environment)
+    variables.push_back(code_span(fmt::format("{}={}", name, value)));
+  return fmt::format("{} Environment: {}.", line, fmt::join(variables, ", "));
 }
 
-void add_run_notes(const Json& result, bool is_check_only, Notes& notes) {
-  const Json& context = result.at("context");
-  if (result.contains("step_failure")) {
-    notes.add(fmt::format("**Failed:** the step of {}: {}.",
-                          format_count(context.at("ranks"), "rank"),
-                          text_at(result, "step_failure")));
+void add_run_notes(const Result& result, Notes& notes) {
+  const Context& context = result.context;
+  if (!result.step_failure.empty()) {
+    notes.add(fmt::format("**Failed:** the step of {}: {}.", format_count(context.ranks, "rank"),
+                          escape(result.step_failure)));
   }
-  if (!has_started(context)) return;
-  notes.add(describe_machine(context));
-  if (context.value("asynchronous_allocation", false)) {
+  if (!context.machine) return;
+  notes.add(describe_machine(context, *context.machine));
+  if (context.machine->allocates_asynchronously) {
     notes.add(
         "**Kokkos allocates asynchronously:** that can give false out-of-memory errors and break "
         "MPI's copies between GPUs. Build it with `Kokkos_ENABLE_IMPL_CUDA_MALLOC_ASYNC` and "
         "`Kokkos_ENABLE_IMPL_HIP_MALLOC_ASYNC` off.");
   }
-  for (const Json& change : context.at("overrides")) notes.add("Set: " + code_span(change) + '.');
-  for (const Json& warning : is_check_only ? Json::array() : context.at("warnings")) {
-    notes.add("**Do not trust these times:** " + escape(warning.get<std::string>()) + '.');
+  for (const std::string& change : context.overrides) notes.add("Set: " + code_span(change) + '.');
+  for (const std::string& warning : context.machine->warnings) {
+    if (!context.is_check_only) notes.add("**Do not trust these times:** " + escape(warning) + '.');
   }
-  if (!result.value("complete", true) && !result.contains("step_failure")) {
+  if (!result.is_complete && result.step_failure.empty()) {
     notes.add("**Incomplete:** the run ended before its last case.");
   }
 }
@@ -87,8 +80,8 @@ void add_run_notes(const Json& result, bool is_check_only, Notes& notes) {
 std::string describe_baselines(const Section& section, const char* column, bool among_peers) {
   std::set<std::string> labels;
   for (const Block& block : section.blocks) {
-    for (const Json* record : block.records) {
-      const Json* baseline = find_baseline(block, *record, among_peers);
+    for (const Record& record : block.records) {
+      const Record* baseline = block.baseline_of(record, among_peers);
       if (baseline != nullptr) labels.insert(escape(section.label(*baseline)));
     }
   }
@@ -106,11 +99,11 @@ void add_reading_notes(const Section& section, Notes& notes) {
   const std::string count = calls.size() == 1
                                 ? std::to_string(*calls.begin())
                                 : fmt::format("{} to {}", *calls.begin(), *calls.rbegin());
-  for (const auto& column : section.style.columns) {
+  for (const auto& column : section.style().columns) {
     if (column.shows != "total_seconds") continue;
     notes.add(fmt::format("{} is the total seconds of {} calls.", code_span(column.header), count));
   }
-  if (const auto& published = section.style.published) {
+  if (const auto& published = section.style().published) {
     notes.add(fmt::format("Published figures are not ours, and are {}: {}",
                           published->calls ? "shown only for the published case"
                                            : "ratios from another program's run",
@@ -124,35 +117,34 @@ void add_reading_notes(const Section& section, Notes& notes) {
 }
 
 /// `which` names the record.
-void add_notes_on(const Json& record, const std::string& which, Notes& notes) {
-  if (record.at("status") == "failed" && !record.contains("unfinished")) {
-    notes.add(fmt::format("**Failed:** {}: {}.", which, text_at(record, "reason")));
+void add_notes_on(const Record& record, const std::string& which, Notes& notes) {
+  if (record.status == Status::failed && !record.is_unfinished) {
+    notes.add(fmt::format("**Failed:** {}: {}.", which, escape(record.reason)));
   }
-  for (const Json& note : record.value("notes", Json::array()))
-    notes.add(escape(note.get<std::string>()));
-  if (record.contains("cut_short")) {
+  for (const std::string& note : record.notes) notes.add(escape(note));
+  if (record.timed && record.timed->was_cut_short) {
     notes.add(fmt::format("**Cut short:** {} was too slow for its time limit, and made {}.", which,
-                          format_count(record.at("calls"), "timed call")));
+                          format_count(record.calls.value_or(0), "timed call")));
   }
-  if (record.contains("series") && is_timed(record)) {
+  if (record.series && record.timed) {
     notes.add(
         "Efficiency is the work a GPU does in a second, or a thread on a CPU, against the run with "
         "the fewest ranks.");
   }
-  if (record.contains("peer")) notes.add("The peer is " + text_at(record, "peer") + '.');
-  if (record.contains("finding")) {
+  if (!record.peer.empty()) notes.add("The peer is " + escape(record.peer) + '.');
+  if (!record.finding.empty()) {
     notes.add(fmt::format("**Finding:** {} differs from the definition: {}.", which,
-                          text_at(record, "finding")));
+                          escape(record.finding)));
   }
 }
 
 void add_record_notes(const Section& section, Notes& notes) {
   std::map<std::string, std::set<std::string>> skipped;  // reason -> variants
   for (const Block& block : section.blocks) {
-    for (const Json* record : block.records) {
-      const std::string variant = escape(section.label(*record));
-      if (record->at("status") == "skipped") skipped[text_at(*record, "reason")].insert(variant);
-      add_notes_on(*record, variant + " on " + text_at(record->at("case"), "name"), notes);
+    for (const Record& record : block.records) {
+      const std::string variant = escape(section.label(record));
+      if (record.status == Status::skipped) skipped[escape(record.reason)].insert(variant);
+      add_notes_on(record, variant + " on " + escape(record.case_name), notes);
     }
   }
   for (const auto& [reason, variants] : skipped) {
@@ -167,14 +159,13 @@ void add_digest_tally(const Section& section, Notes& notes) {
   int compared = 0;
   int matching = 0;
   for (const Block& block : section.blocks) {
-    for (const Json* record : block.records) {
-      if (record->at("status") == "skipped" || is_peer(*record)) continue;
+    for (const Record& record : block.records) {
+      if (record.status == Status::skipped || record.is_peer()) continue;
       ++checked;
-      if (record->at("status") == "failed") ++failed;
-      if (!record->contains("expected_digest")) continue;
+      if (record.status == Status::failed) ++failed;
+      if (record.expected_digest.empty()) continue;
       ++compared;
-      if (record->value("digest", "") == record->at("expected_digest").get<std::string>())
-        ++matching;
+      if (record.digest == record.expected_digest) ++matching;
     }
   }
   if (compared == 0) return;
@@ -184,29 +175,29 @@ void add_digest_tally(const Section& section, Notes& notes) {
 }
 
 void add_cases_not_run(const Section& section, Notes& notes) {
-  std::set<Json> run;
-  for (const Block& block : section.blocks) run.insert(block.records.front()->at("case_number"));
-  for (const Json* result : section.results) {
-    for (const Json& entry : result->at("not_run")) {
-      if (!run.insert(entry.at("case_number")).second) continue;
-      notes.add(fmt::format("Not run: {} needs {}: {}", text_at(entry.at("case"), "name"),
-                            format_count(entry.at("ranks"), "rank"),
-                            code_span(entry.at("command"))));
+  std::set<int> run;
+  for (const Block& block : section.blocks) run.insert(block.id().case_number);
+  for (const Result* result : section.results) {
+    for (const CaseNotRun& entry : result->not_run) {
+      if (!run.insert(entry.case_number).second) continue;
+      notes.add(fmt::format("Not run: {} needs {}: {}", escape(entry.case_name),
+                            format_count(entry.ranks, "rank"), code_span(entry.command)));
     }
   }
 }
 
 }  // namespace
 
-std::string describe_source(const Json& context) {
-  if (!context.contains("published")) return describe_machine(context);
-  return "Published figures, not measured by halobench: " + text_at(context, "published");
+std::string describe_source(const Context& context) {
+  if (context.machine && !context.is_published())
+    return describe_machine(context, *context.machine);
+  return "Published figures, not measured by halobench: " + escape(context.published);
 }
 
 std::string write_notes(const Section& section) {
-  if (section.is_published()) return "- " + describe_source(section.context()) + '\n';
+  if (section.context().is_published()) return "- " + describe_source(section.context()) + '\n';
   Notes notes;
-  for (const Json* result : section.results) add_run_notes(*result, section.is_check_only(), notes);
+  for (const Result* result : section.results) add_run_notes(*result, notes);
   add_reading_notes(section, notes);
   add_record_notes(section, notes);
   add_cases_not_run(section, notes);

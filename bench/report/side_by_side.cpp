@@ -1,5 +1,3 @@
-#include "report/side_by_side.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -10,8 +8,8 @@
 #include "core/markdown.hpp"
 #include "core/statistics.hpp"
 #include "core/units.hpp"
-#include "report/matching.hpp"
-#include "report/notes.hpp"
+#include "report/parts.hpp"
+#include "results/work_keys.hpp"
 
 namespace halobench::bench {
 namespace {
@@ -22,33 +20,34 @@ using Source = std::vector<const Section*>;
 std::vector<Source> group_by_source(const std::vector<Section>& sections) {
   std::vector<Source> sources;
   for (const Section& section : sections) {
-    const Json& context = section.context();
-    if (!has_started(context) || (section.is_published() && !context.value("same_work", false)))
-      continue;
+    const Context& context = section.context();
+    if (!has_started(context) || (context.is_published() && !context.is_same_work)) continue;
     auto source = std::ranges::find_if(sources, [&](const Source& other) {
       return is_same_source(other.front()->context(), context);
     });
     if (source == sources.end()) source = sources.emplace(source);
     source->push_back(&section);
   }
-  std::ranges::stable_partition(sources,
-                                [](const Source& one) { return !one.front()->is_published(); });
+  std::ranges::stable_partition(
+      sources, [](const Source& one) { return !one.front()->context().is_published(); });
   return sources;
 }
 
 class Rows {
  public:
+  explicit Rows(std::span<const Result> results) { keys_.add(results); }
+
   /// Published figures come last: each joins the measured rows of its work, whatever their names.
-  void add(const Json& record, std::size_t source) {
+  void add(const Record& record, std::size_t source) {
     const std::string work = keys_.of(record);
-    if (record.contains("printed")) {
-      const double seconds = published_seconds_per_call(record);
+    if (record.is_published()) {
+      const double seconds =
+          std::stod(record.printed) / static_cast<double>(record.calls.value_or(1));
       for (const auto& [name, row] : places_[work]) rows_[row].seconds[source].push_back(seconds);
-    } else if (is_timed(record)) {
-      const auto [place, is_new] =
-          places_[work].try_emplace(record.at("case").at("name"), rows_.size());
+    } else if (record.timed) {
+      const auto [place, is_new] = places_[work].try_emplace(record.case_name, rows_.size());
       if (is_new) rows_.push_back({&record, {}});
-      rows_[place->second].seconds[source].push_back(median_seconds(record));
+      rows_[place->second].seconds[source].push_back(record.median());
     }
   }
 
@@ -78,7 +77,7 @@ class Rows {
 
  private:
   struct Row {
-    const Json* record;
+    const Record* record;
     std::map<std::size_t, std::vector<double>> seconds;  // by source
   };
 
@@ -89,14 +88,15 @@ class Rows {
 
 }  // namespace
 
-std::string render_side_by_side(const std::vector<Section>& sections) {
+std::string render_side_by_side(std::span<const Result> results,
+                                const std::vector<Section>& sections) {
   const std::vector<Source> sources = group_by_source(sections);
   if (sources.size() < 2) return "";
-  Rows rows;
+  Rows rows(results);
   for (std::size_t source = 0; source < sources.size(); ++source) {
     for (const Section* section : sources[source]) {
       for (const Block& block : section->blocks) {
-        for (const Json* record : block.records) rows.add(*record, source);
+        for (const Record& record : block.records) rows.add(record, source);
       }
     }
   }
@@ -107,10 +107,9 @@ std::string render_side_by_side(const std::vector<Section>& sections) {
   std::string notes = "- Times are per call: ours the median, published ones the mean.\n";
   int number = 0;
   for (const std::size_t source : shown) {
-    const Json& context = sources[source].front()->context();
+    const Context& context = sources[source].front()->context();
     table.headers.push_back(fmt::format(
-        "{}: {}", ++number,
-        context.contains("published") ? "published, not ours" : context.value("device", "")));
+        "{}: {}", ++number, context.machine ? context.machine->device : "published, not ours"));
     notes += fmt::format("- Column {}: {}\n", number, describe_source(context));
   }
   return heading("Side by side") + table.render() + '\n' + notes;

@@ -1,5 +1,3 @@
-#include "report/targets.hpp"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -7,9 +5,9 @@
 #include <map>
 #include <optional>
 
-#include "config/expectations.hpp"
 #include "core/markdown.hpp"
 #include "core/units.hpp"
+#include "report/parts.hpp"
 
 namespace halobench::bench {
 namespace {
@@ -27,31 +25,28 @@ std::string describe(const Target& target) {
                      target.microseconds == 0 ? "" : " + " + plus);
 }
 
-Seconds time_of(const Json& record, const std::optional<std::string>& phase) {
-  if (!is_timed(record)) return std::nullopt;
-  if (!phase) return median_seconds(record);
-  const std::string key = *phase + "_seconds";
-  return record.contains(key) ? Seconds(record[key].get<double>()) : std::nullopt;
+Seconds time_of(const Record& record, const std::optional<std::string>& phase) {
+  if (!record.timed) return std::nullopt;
+  if (!phase) return record.median();
+  const Value* const seconds = record.figures.lookup(*phase + "_seconds");
+  return seconds == nullptr || seconds->is_text() ? std::nullopt : Seconds(seconds->as<double>());
 }
 
 Seconds reference_time(const std::string& name, const Target& target, const Block& block,
-                       const Json& record) {
-  if (name == Target::empty_launch) {
-    const Json seconds = block.context->value("empty_launch_seconds", Json());
-    return seconds.is_null() ? std::nullopt : Seconds(seconds.get<double>());
-  }
+                       const Record& record) {
+  const auto& machine = block.machine();
+  if (name == Target::empty_launch) return machine ? machine->empty_launch_seconds : std::nullopt;
   if (name == Target::copy) {
-    // Not the context's rate, which a resumed run measures again.
-    if (!record.contains("share_of_copy")) return std::nullopt;
-    return median_seconds(record) * record["share_of_copy"].get<double>();
+    // The machine's rate would not do, as a resumed run measures it again.
+    if (!record.timed || !record.timed->share_of_copy) return std::nullopt;
+    return record.median() * *record.timed->share_of_copy;
   }
-  const auto other = std::ranges::find(
-      block.records, name, [](const Json* one) -> std::string { return one->at("variant"); });
-  return other == block.records.end() ? std::nullopt : time_of(**other, target.phase);
+  const auto other = std::ranges::find(block.records, name, &Record::variant);
+  return other == block.records.end() ? std::nullopt : time_of(*other, target.phase);
 }
 
 /// None unless all that it depends on was timed.
-Seconds limit_of(const Target& target, const Block& block, const Json& record) {
+Seconds limit_of(const Target& target, const Block& block, const Record& record) {
   Seconds least;
   for (const std::string& name : target.of) {
     const Seconds seconds = reference_time(name, target, block, record);
@@ -62,14 +57,13 @@ Seconds limit_of(const Target& target, const Block& block, const Json& record) {
 }
 
 /// Why this run's times cannot be held against the targets, if they cannot.
-std::optional<std::string> reason_not_to_judge(const Json& context) {
-  if (!has_started(context)) return std::nullopt;  // it has no times
-  const std::string wanted = context.at("config").value("targets_for", "");
-  const std::string device = context.at("device");
-  if (device.find(wanted) == std::string::npos)
-    return fmt::format("the targets are for {}, and this is {}", wanted, device);
-  if (const Json& warnings = context.at("warnings"); !warnings.empty())
-    return warnings[0].get<std::string>();
+std::optional<std::string> reason_not_to_judge(const Context& context) {
+  if (!context.machine) return std::nullopt;  // it has no times
+  const Machine& machine = *context.machine;
+  const std::string& wanted = context.config.targets_for;
+  if (machine.device.find(wanted) == std::string::npos)
+    return fmt::format("the targets are for {}, and this is {}", wanted, machine.device);
+  if (!machine.warnings.empty()) return machine.warnings.front();
   return std::nullopt;
 }
 
@@ -82,23 +76,22 @@ const char* verdict_on(const Seconds& time, const Seconds& limit, bool may_judge
 }  // namespace
 
 std::string render_targets(const Section& section) {
-  if (section.is_check_only()) return "";
+  if (section.context().is_check_only) return "";
   MarkdownTable table{{"Kind", "Case", "Variant", "Target", "At most", "Time", "Verdict"}};
   std::map<std::string, int> counts;
   std::string note;
   const auto cell = [](const Seconds& seconds) { return seconds ? format_seconds(*seconds) : ""; };
   for (const Block& block : section.blocks) {
-    for (const Json* record : block.records) {
-      for (const Json& written : record->value("targets", Json::array())) {
-        const Target target = Target::parse(written, "targets");
-        const Seconds time = time_of(*record, target.phase);
-        const Seconds limit = limit_of(target, block, *record);
-        const auto reason = reason_not_to_judge(*block.context);
+    for (const Record& record : block.records) {
+      for (const Target& target : record.targets) {
+        const Seconds time = time_of(record, target.phase);
+        const Seconds limit = limit_of(target, block, record);
+        const auto reason = reason_not_to_judge(block.result->context);
         if (reason) note = " Not judged: " + escape(*reason) + '.';
         const char* const verdict = verdict_on(time, limit, !reason);
         ++counts[verdict];
-        table.rows.push_back({block.kind(), record->at("case").at("name"),
-                              section.label(*record) + (target.phase ? ", " + *target.phase : ""),
+        table.rows.push_back({record.kind, record.case_name,
+                              section.label(record) + (target.phase ? ", " + *target.phase : ""),
                               describe(target), cell(limit), cell(time), verdict});
       }
     }

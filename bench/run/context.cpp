@@ -5,10 +5,10 @@
 #include <cstdlib>
 #include <ctime>
 
+#include "core/files.hpp"
 #include "core/statistics.hpp"
 #include "core/suite.hpp"
 #include "halobench/memory/design.hpp"
-#include "run/build_info.hpp"
 #include "run/machine_kernels.hpp"
 #include "run/timing.hpp"
 
@@ -34,16 +34,15 @@ std::string range_list(const std::set<int>& numbers) {
   return text;
 }
 
-Json describe(const Placement& rank) {
-  Json fields{{"host", rank.host}, {"cores", range_list(rank.cores)}, {"threads", rank.threads}};
-  if (rank.gpu) fields["gpu"] = {{"name", rank.gpu->name}, {"bus_id", rank.gpu->bus_id}};
-  if (!rank.visible_gpus.empty()) fields["visible_gpus"] = rank.visible_gpus;
-  return fields;
+RankPlace describe(const Placement& rank) {
+  RankPlace place{rank.host, range_list(rank.cores), rank.threads, {}, rank.visible_gpus};
+  if (rank.gpu) place.gpu = {rank.gpu->name, rank.gpu->bus_id};
+  return place;
 }
 
 /// Only variables known to change a timing: others may hold secrets, and results get shared.
-Json telling_environment() {
-  Json variables = Json::object();
+std::map<std::string, std::string> timing_variables() {
+  std::map<std::string, std::string> variables;
   for (const char* name :
        {"GLIBC_TUNABLES", "HSA_XNACK", "KOKKOS_VISIBLE_DEVICES", "MPICH_GPU_IPC_ENABLED",
         "MPICH_GPU_IPC_THRESHOLD", "MPICH_GPU_MANAGED_MEMORY_SUPPORT_ENABLED",
@@ -61,15 +60,7 @@ const std::string& build_id() {
   return id;
 }
 
-Json describe_build() {
-  const BuildInfo build = build_info();
-  return {{"version", build.version},
-          {"commit", build.commit},
-          {"compiler", build.compiler},
-          {"build_type", build.type}};
-}
-
-Json describe_context(const Session& session) {
+Machine describe_machine(const Session& session) {
   const Placement& own = session.placement();
   const Ranks& world = session.world();
   const auto everywhere = Placement::deserialize(world.gather(own.serialize()));
@@ -79,34 +70,34 @@ Json describe_context(const Session& session) {
 
   const KokkosInfo kokkos = Session::kokkos_info();
 
-  Json warnings = Json::array();
-  if (kokkos.is_debug_build) warnings.push_back("this is a debug build");
-  if (own.gpu && !has_gpu) warnings.push_back("a CPU stands in for the GPU");
-  if (has_gpu && gpus < world.size()) warnings.push_back("ranks share a GPU");
-  if (world.any(is_crowded(own, on_node))) warnings.push_back("ranks or threads share cores");
-  if (kokkos.has_tool) warnings.push_back("a Kokkos tool is loaded");
+  std::vector<std::string> warnings;
+  if (kokkos.is_debug_build) warnings.emplace_back("this is a debug build");
+  if (own.gpu && !has_gpu) warnings.emplace_back("a CPU stands in for the GPU");
+  if (has_gpu && gpus < world.size()) warnings.emplace_back("ranks share a GPU");
+  if (world.any(is_crowded(own, on_node))) warnings.emplace_back("ranks or threads share cores");
+  if (kokkos.has_tool) warnings.emplace_back("a Kokkos tool is loaded");
 
-  Json placement = Json::array();
-  for (const Placement& rank : everywhere) placement.push_back(describe(rank));
-  return {
-      {"date", utc_now()},
-      {"kokkos", kokkos.version},
-      {"backend", kokkos.backend},
-      {"mpi", mpi_library_name()},
-      {"gpu_aware_mpi", to_string(session.transport_support().awareness)},
-      {"mpi_takes_device_pointers", takes_device_pointers(session.transport_support().awareness)},
-      {"managed_memory",
-       {{"built", has_managed_memory()}, {"settings", managed_memory_settings()}}},
-      {"asynchronous_allocation", allocates_asynchronously()},
-      {"device", own.gpu ? own.gpu->name : cpu_name()},
-      {"gpus", gpus},
-      {"threads", own.threads},
-      {"placement", std::move(placement)},
-      {"environment", telling_environment()},
-      {"warnings", std::move(warnings)}};
+  const auto settings = managed_memory_settings();
+  const GpuAwareMpi awareness = session.transport_support().awareness;
+  Machine machine{.date = utc_now(),
+                  .kokkos = kokkos.version,
+                  .backend = kokkos.backend,
+                  .mpi = mpi_library_name(),
+                  .gpu_aware_mpi = to_string(awareness),
+                  .mpi_takes_device_pointers = takes_device_pointers(awareness),
+                  .managed_memory = Machine::ManagedMemory{has_managed_memory(),
+                                                           {settings.begin(), settings.end()}},
+                  .allocates_asynchronously = allocates_asynchronously(),
+                  .device = own.gpu ? own.gpu->name : cpu_name(),
+                  .gpus = gpus,
+                  .threads = own.threads,
+                  .environment = timing_variables(),
+                  .warnings = warnings};
+  std::ranges::transform(everywhere, std::back_inserter(machine.placement), describe);
+  return machine;
 }
 
-Json measure_machine(const Session& session, const MemoryBudget& memory) {
+void measure_machine(const Session& session, const MemoryBudget& memory, Machine& machine) {
   const Ranks& world = session.world();
   Timer timer(world);
   const auto median_seconds = [&](Timed& work, std::int64_t batch) {
@@ -117,8 +108,8 @@ Json measure_machine(const Session& session, const MemoryBudget& memory) {
   const std::int64_t wanted = std::min(8 * session.cache_bytes(), std::int64_t{1} << 29);
   const std::int64_t bytes = std::min(wanted, memory.fair_share() / 2);
   const double copy_seconds = median_seconds(*make_copy(bytes), session.placement().gpu ? 8 : 1);
-  return {{"copy_bytes_per_second", world.sum(static_cast<double>(bytes)) / copy_seconds},
-          {"empty_launch_seconds", median_seconds(*make_empty_launch(), 1)}};
+  machine.copy_bytes_per_second = world.sum(static_cast<double>(bytes)) / copy_seconds;
+  machine.empty_launch_seconds = median_seconds(*make_empty_launch(), 1);
 }
 
 }  // namespace halobench::bench

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "core/json.hpp"
+#include "results/result.hpp"
 #include "run/memory.hpp"
 #include "run/session.hpp"
 
@@ -12,13 +12,10 @@ namespace halobench::bench {
 /// whole program, so ask on one rank only.
 const std::string& build_id();
 
-/// Needs neither MPI nor Kokkos.
-Json describe_build();
-
 /// The machine, each rank's place on it, and what would spoil a timing. Collective.
-Json describe_context(const Session& session);
+Machine describe_machine(const Session& session);
 
-/// The copy bandwidth of all ranks together, and the time of an empty launch. Collective.
-Json measure_machine(const Session& session, const MemoryBudget& memory);
+/// Adds the copy bandwidth of all ranks together, and the time of an empty launch. Collective.
+void measure_machine(const Session& session, const MemoryBudget& memory, Machine& machine);
 
 }  // namespace halobench::bench

@@ -19,19 +19,19 @@ double median_seconds(Timed& gauge, const Ranks& ranks) {
 }
 
 // Stored results are compared by these names: a changed kernel needs a new one.
-void read_gauges(const Ranks& ranks, Json& readings) {
-  readings["arithmetic"].push_back(median_seconds(*make_arithmetic(), ranks));
-  readings["handover"].push_back(median_seconds(*make_handover(1 << 18), ranks));
-  readings["copy"].push_back(median_seconds(*make_copy(16 << 20), ranks));
+void read_gauges(const Ranks& ranks, int turn, Gauges& readings) {
+  readings.arithmetic.at(turn) = median_seconds(*make_arithmetic(), ranks);
+  readings.handover.at(turn) = median_seconds(*make_handover(1 << 18), ranks);
+  readings.copy.at(turn) = median_seconds(*make_copy(16 << 20), ranks);
 }
 
 }  // namespace
 
-Json between_gauges(const Ranks& ranks, const std::function<void()>& work) {
-  Json readings = Json::object();
-  read_gauges(ranks, readings);
+Gauges between_gauges(const Ranks& ranks, const std::function<void()>& work) {
+  Gauges readings;
+  read_gauges(ranks, 0, readings);
   work();
-  read_gauges(ranks, readings);
+  read_gauges(ranks, 1, readings);
   return readings;
 }
 

@@ -8,7 +8,7 @@
 #include "config/scaling.hpp"
 #include "config/selection.hpp"
 #include "config/shipped.hpp"
-#include "results/result_file.hpp"
+#include "run/build_info.hpp"
 #include "run/context.hpp"
 #include "run/record.hpp"
 
@@ -55,26 +55,27 @@ std::vector<Case> JobPlan::cases_for(int ranks) const {
                                options_.command(*named.begin())));
 }
 
-Json JobPlan::start_result(int ranks) const {
-  Json context = describe_build();
-  if (is_root_) context["build_id"] = build_id();
-  context.update({{"job_id", id_},
-                  {"ranks", ranks},
-                  {"command", options_.command(ranks)},
-                  {"check_only", !is_timed()},
-                  {"overrides", options_.set},
-                  {"config", config_}});
-  Json not_run = Json::array();
+Result JobPlan::start_result(int ranks) const {
+  const BuildInfo build = build_info();
+  Result result{.is_complete = false,
+                .context = {.version = build.version,
+                            .commit = build.commit,
+                            .compiler = build.compiler,
+                            .build_type = build.type,
+                            .build_id = is_root_ ? build_id() : "",
+                            .job_id = id_,
+                            .ranks = ranks,
+                            .command = options_.command(ranks),
+                            .is_check_only = !is_timed(),
+                            .overrides = options_.set,
+                            .config = StoredConfig(config_)}};
   for (const Case& one : cases_) {
-    if (one.required_ranks().value_or(ranks) == ranks) continue;
-    not_run.push_back(identify(one));
-    not_run.back()["command"] = options_.command(one.ranks);
+    if (!result.kinds.contains(one.suite->kind))
+      result.kinds[one.suite->kind] = describe_kind(*one.suite);
+    if (one.required_ranks().value_or(ranks) != ranks)
+      result.not_run.push_back({identify(one), options_.command(one.ranks)});
   }
-  return {{"schema", result_schema},
-          {"complete", false},
-          {"context", std::move(context)},
-          {"not_run", std::move(not_run)},
-          {"results", Json::array()}};
+  return result;
 }
 
 }  // namespace halobench::bench

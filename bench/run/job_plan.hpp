@@ -7,6 +7,7 @@
 #include "config/config.hpp"
 #include "core/options.hpp"
 #include "halobench/input_error.hpp"
+#include "results/result.hpp"
 
 namespace halobench::bench {
 
@@ -32,7 +33,7 @@ class JobPlan {
   [[nodiscard]] std::vector<Case> cases_for(int ranks) const;
 
   /// A result with no records, and with the context that is known before a launch.
-  [[nodiscard]] Json start_result(int ranks) const;
+  [[nodiscard]] Result start_result(int ranks) const;
 
   /// Calls `use` on the case's workload. An InputError from it comes back naming the case.
   /// Collective.

@@ -8,9 +8,9 @@
 
 namespace halobench::bench {
 
-Json time_phases(Trial& trial, std::int64_t calls, const Ranks& ranks) {
+Values time_phases(Trial& trial, std::int64_t calls, const Ranks& ranks) {
   using Clock = std::chrono::steady_clock;
-  Json medians = Json::object();
+  Values medians;
   const PhasedCall call = trial.phased_call();
   if (!call) return medians;
 
@@ -32,7 +32,7 @@ Json time_phases(Trial& trial, std::int64_t calls, const Ranks& ranks) {
     }
   }
   for (const auto& [phase, seconds] : samples)
-    medians[phase + "_seconds"] = summarize(seconds).median;
+    medians.set(phase + "_seconds", summarize(seconds).median);
   return medians;
 }
 

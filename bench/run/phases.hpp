@@ -2,7 +2,6 @@
 
 #include <cstdint>
 
-#include "core/json.hpp"
 #include "core/ranks.hpp"
 #include "core/suite.hpp"
 
@@ -10,6 +9,6 @@ namespace halobench::bench {
 
 /// `PHASE_seconds` for each phase of a trial that has them: the median over up to `calls` calls, of
 /// the slowest rank's time. A fence ends each phase, so none overlaps. Collective.
-Json time_phases(Trial& trial, std::int64_t calls, const Ranks& ranks);
+Values time_phases(Trial& trial, std::int64_t calls, const Ranks& ranks);
 
 }  // namespace halobench::bench

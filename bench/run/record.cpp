@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "core/peer_error.hpp"
 #include "core/statistics.hpp"
@@ -15,58 +16,80 @@ namespace {
 
 constexpr double noisy_spread = 0.05;
 
-void set_status(Json& record, const char* status, const std::string& reason) {
-  record["status"] = status;
-  record["reason"] = reason;
+void fail(Record& record, const std::string& reason) {
+  record.status = Status::failed;
+  record.reason = reason;
 }
 
 /// How many more calls, for phases or a profile, fit in half the sampling time.
-std::int64_t spare_calls(const Json& record, const TimingOptions& options) {
-  if (!record.contains("calls")) return 1;
-  const double median = record["seconds_per_call"]["median"];
-  const double affordable = std::clamp(options.max_seconds / 2 / median, 3.0, 100.0);
-  return std::min(record["calls"].get<std::int64_t>(), static_cast<std::int64_t>(affordable));
+std::int64_t spare_calls(const Record& record, const TimingOptions& options) {
+  if (!record.calls) return 1;
+  const double affordable = std::clamp(options.max_seconds / 2 / record.median(), 3.0, 100.0);
+  return std::min(*record.calls, static_cast<std::int64_t>(affordable));
+}
+
+Times describe_samples(const std::vector<double>& samples) {
+  const Summary summary = summarize(samples);
+  Times times{summary.median,
+              summary.spread(),
+              std::reduce(samples.begin(), samples.end()) / static_cast<double>(samples.size()),
+              summary.min,
+              summary.lower_quartile,
+              summary.upper_quartile,
+              summary.max,
+              std::ssize(samples)};
+  constexpr std::size_t max_kept = 200;
+  const std::size_t kept = std::min(samples.size(), max_kept);
+  for (std::size_t at = 0; at < kept; ++at)
+    times.samples.push_back(samples[at * samples.size() / kept]);
+  return times;
 }
 
 }  // namespace
 
-Json identify(const Case& one) {
-  Json parameters{{"name", one.name}};
-  parameters.update(one.parameters);
-  Json fields{{"kind", one.suite->kind},
-              {"case", std::move(parameters)},
-              {"case_number", one.number},
-              {"ranks", one.ranks}};
-  if (one.series) fields["series"] = *one.series;
-  return fields;
+KindInfo describe_kind(const Suite& suite) {
+  KindInfo kind{.columns = suite.columns, .work_figures = suite.work_figures};
+  for (const Parameter& parameter : suite.parameters) {
+    if (parameter.affects == Affects::sampling) {
+      kind.sampling_parameters.push_back(parameter.name);
+    } else if (!parameter.default_value.is_null()) {
+      kind.defaults[parameter.name] = normalize(parameter, parameter.default_value, parameter.name);
+    }
+  }
+  for (const Variant& variant : suite.variants) {
+    if (variant.is_reproducible && variant.origin != Origin::peer)
+      kind.reproducible_variants.push_back(variant.name);
+  }
+  return kind;
 }
 
-Json start_record(const Case& one, const Variant& variant) {
-  Json record = identify(one);
-  record.update({{"variant", variant.name},
-                 {"origin", to_string(variant.origin)},
-                 {"family", variant.family},
-                 {"status", "ok"}});
+CaseId identify(const Case& one) {
+  return {one.suite->kind, one.name, one.parameters, one.number, one.ranks, one.series};
+}
+
+Record start_record(const Case& one, const Variant& variant) {
+  Record record{identify(one), variant.name, variant.origin, variant.family};
   const auto digest = one.expected.digests.find(variant.family);
   if (variant.is_reproducible && digest != one.expected.digests.end())
-    record["expected_digest"] = digest->second;
-  for (const Json& target : one.expected.targets) {
-    if (target["variant"] == variant.name) record["targets"].push_back(target);
+    record.expected_digest = digest->second;
+  for (const Target& target : one.expected.targets) {
+    if (target.variant == variant.name) record.targets.push_back(target);
   }
   return record;
 }
 
-Json skipped_record(const Case& one, const Variant& variant, const std::string& reason) {
-  Json record = start_record(one, variant);
-  set_status(record, "skipped", reason);
+Record skipped_record(const Case& one, const Variant& variant, const std::string& reason) {
+  Record record = start_record(one, variant);
+  record.status = Status::skipped;
+  record.reason = reason;
   return record;
 }
 
-Json Recorder::record(const Case& one, const Variant& variant, Workload& workload,
-                      const TimingOptions& timing) {
+Record Recorder::record(const Case& one, const Variant& variant, Workload& workload,
+                        const TimingOptions& timing) {
   if (const auto reason = workload.skip_reason(variant, support_))
     return skipped_record(one, variant, *reason);
-  Json record = start_record(one, variant);
+  Record record = start_record(one, variant);
   try {
     run_variant(one, variant, workload, timing, record);
   } catch (const PeerError& error) {
@@ -79,60 +102,68 @@ Json Recorder::record(const Case& one, const Variant& variant, Workload& workloa
 }
 
 void Recorder::run_variant(const Case& one, const Variant& variant, Workload& workload,
-                           const TimingOptions& timing, Json& record) {
+                           const TimingOptions& timing, Record& record) {
   const auto set_up = [&] { return workload.set_up(variant, world_); };
   check_and_time(one.id(variant), *set_up(), timing, record);
-  if (options_.profiles && record["status"] == "ok") {
-    record["profile"] =
+  if (options_.profiles && record.status == Status::ok) {
+    record.profile =
         profile_trial(one.id(variant), set_up, spare_calls(record, timing), world_, options_.trace);
   }
 }
 
 void Recorder::check_and_time(const std::string& id, Trial& trial, TimingOptions options,
-                              Json& record) {
+                              Record& record) {
   Verdict verdict = trial.check(options_.may_repeat_check);
-  if (const std::string expected = record.value("expected_digest", verdict.digest);
-      verdict.fault.empty() && verdict.digest != expected) {
-    verdict.fault =
-        fmt::format("its digest is {}, but the config expects {}", verdict.digest, expected);
+  record.digest = verdict.digest;
+  if (verdict.fault.empty() && !record.expected_digest.empty() &&
+      record.digest != record.expected_digest) {
+    verdict.fault = fmt::format("its digest is {}, but the config expects {}", record.digest,
+                                record.expected_digest);
   }
-  record["digest"] = verdict.digest;
-  record.update(verdict.figures);
-  if (!verdict.notes.empty()) record["notes"] = verdict.notes;
-  if (!verdict.fault.empty() && record["origin"] != to_string(Origin::peer)) {
-    set_status(record, "failed", verdict.fault);
+  const auto add_figures = [&](const Json& figures) {
+    for (const auto& item : figures.items()) {
+      if (item.key() == "peer")
+        record.peer = item.value();
+      else
+        record.figures.set(item.key(), to_value(item.value()));
+    }
+  };
+  add_figures(verdict.figures);
+  record.notes = verdict.notes;
+  if (!verdict.fault.empty() && !record.is_peer()) {
+    fail(record, verdict.fault);
     return;
   }
-  const std::string& finding = verdict.fault.empty() ? verdict.finding : verdict.fault;
-  if (!finding.empty()) record["finding"] = finding;
+  record.finding = verdict.fault.empty() ? verdict.finding : verdict.fault;
   if (!options_.copy_bandwidth) return;
 
   options.time_limit = trial.time_limit();
   Timing timing;
-  const Json gauges = between_gauges(world_, [&] { timing = timer_.measure(id, trial, options); });
+  const Gauges gauges =
+      between_gauges(world_, [&] { timing = timer_.measure(id, trial, options); });
   if (!trial.is_data_sound()) {
-    set_status(record, "failed", "its data did not stay finite and non-zero, or right");
+    fail(record, "its data did not stay finite and non-zero, or right");
     return;
   }
-  const Json times = describe_samples(timing.seconds_per_call);
-  record.update({{"calls", timing.calls},
-                 {"total_seconds", timing.total_seconds},
-                 {"noisy", times["spread"] > noisy_spread}});
+  Measurement timed{.per_call = describe_samples(timing.seconds_per_call),
+                    .total_seconds = timing.total_seconds,
+                    .was_cut_short = timing.was_cut_short,
+                    .useful_bytes = verdict.useful_bytes,
+                    .gauges = gauges};
+  timed.is_noisy = timed.per_call.spread > noisy_spread;
   if (verdict.useful_bytes) {
-    const double bandwidth = *verdict.useful_bytes / times["median"].get<double>();
-    record.update({{"useful_bytes", *verdict.useful_bytes},
-                   {"bytes_per_second", bandwidth},
-                   {"share_of_copy", bandwidth / *options_.copy_bandwidth}});
+    const double bandwidth = *verdict.useful_bytes / timed.per_call.median;
+    timed.bytes_per_second = bandwidth;
+    timed.share_of_copy = bandwidth / *options_.copy_bandwidth;
   }
-  if (timing.was_cut_short) record["cut_short"] = true;
-  record.update(trial.figures());
-  record["gauges"] = gauges;
-  record["seconds_per_call"] = times;
-  record.update(time_phases(trial, spare_calls(record, options), world_));
+  record.calls = timing.calls;
+  record.timed = std::move(timed);
+  add_figures(trial.figures());
+  record.figures.update(time_phases(trial, spare_calls(record, options), world_));
   options.progress = nullptr;
   for (const auto& [name, work] : trial.parts()) {
     const Timing part = timer_.measure(fmt::format("{}/{}", id, name), *work, options);
-    record[name + "_seconds"] = summarize(part.seconds_per_call).median;
+    record.figures.set(name + "_seconds", summarize(part.seconds_per_call).median);
   }
 }
 

@@ -4,15 +4,16 @@
 
 #include "config/config.hpp"
 #include "profile/trace.hpp"
+#include "results/result.hpp"
 #include "run/timing.hpp"
 
 namespace halobench::bench {
 
-/// The fields of a result record that say which case it is.
-Json identify(const Case& one);
-/// Those, and which variant.
-Json start_record(const Case& one, const Variant& variant);
-Json skipped_record(const Case& one, const Variant& variant, const std::string& reason);
+KindInfo describe_kind(const Suite& suite);
+CaseId identify(const Case& one);
+/// With no more than the config says of it.
+Record start_record(const Case& one, const Variant& variant);
+Record skipped_record(const Case& one, const Variant& variant, const std::string& reason);
 
 struct RecordOptions {
   std::optional<double> copy_bandwidth;  ///< none: nothing is timed
@@ -30,13 +31,13 @@ class Recorder {
 
   /// The result record. A variant of ours that is wrong gets no time. A peer that throws is
   /// skipped, where all ranks know of it. Collective.
-  Json record(const Case& one, const Variant& variant, Workload& workload,
-              const TimingOptions& timing);
+  Record record(const Case& one, const Variant& variant, Workload& workload,
+                const TimingOptions& timing);
 
  private:
   void run_variant(const Case& one, const Variant& variant, Workload& workload,
-                   const TimingOptions& timing, Json& record);
-  void check_and_time(const std::string& id, Trial& trial, TimingOptions options, Json& record);
+                   const TimingOptions& timing, Record& record);
+  void check_and_time(const std::string& id, Trial& trial, TimingOptions options, Record& record);
 
   const Ranks& world_;
   TransportSupport support_;

@@ -31,7 +31,7 @@ std::optional<OutputFile> open_side_file(const RunOptions& options,
 }  // namespace
 
 ResultWriter::ResultWriter(const RunOptions& options, const std::string& config_name,
-                           const Json& result)
+                           const Result& result)
     : native_file_(open_side_file(options, options.benchmark_out)),
       trace_file_(open_side_file(options, options.trace)),
       result_file_(open_result_file(options, config_name, result)) {
@@ -40,23 +40,24 @@ ResultWriter::ResultWriter(const RunOptions& options, const std::string& config_
 }
 
 OutputFile ResultWriter::open_result_file(const RunOptions& options, const std::string& config_name,
-                                          const Json& result) {
+                                          const Result& result) {
   if (options.out) {
     OutputFile file(*options.out, options.force || options.resume);
     file.claim(text_.of(result));
     if (options.resume) file.save(text_.of(result));
     return file;
   }
-  const Json& context = result["context"];
-  std::string date = context["date"];
+  const Context& context = result.context;
+  std::string date = context.machine ? context.machine->date : "";
   std::erase_if(date, [](char letter) { return letter == '-' || letter == ':'; });
-  const std::string stem = fmt::format("{}-n{}-{}", fs::path(config_name).stem().string(),
-                                       context["ranks"].get<int>(), date);
+  const std::string stem =
+      fmt::format("{}-n{}-{}", fs::path(config_name).stem().string(), context.ranks, date);
   return OutputFile::create_unique("results/runs", stem, text_.of(result));
 }
 
-void ResultWriter::save(const Json& result, const Timer& timer, const Json& provisional) {
-  if (!result["complete"] && Clock::now() < next_save_) return;
+void ResultWriter::save(const Result& result, const Timer& timer,
+                        std::span<const Record> provisional) {
+  if (!result.is_complete && Clock::now() < next_save_) return;
   const auto start = Clock::now();
   const std::string text = text_.of(result, provisional);
   result_file_.save(text);

@@ -5,9 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "core/json.hpp"
 #include "core/options.hpp"
-#include "results/result_file.hpp"
+#include "results/format.hpp"
 #include "run/output_file.hpp"
 #include "run/timing.hpp"
 
@@ -17,20 +16,20 @@ namespace halobench::bench {
 class ResultWriter {
  public:
   /// Throws InputError, and then has written nothing, unless every file can be had.
-  ResultWriter(const RunOptions& options, const std::string& config_name, const Json& result);
+  ResultWriter(const RunOptions& options, const std::string& config_name, const Result& result);
 
   [[nodiscard]] const std::filesystem::path& path() const { return result_file_.path(); }
 
   /// Records may have been appended since the last call, but not changed. The `provisional` ones
   /// last until the next save.
-  void save(const Json& result, const Timer& timer, const Json& provisional = Json::array());
+  void save(const Result& result, const Timer& timer, std::span<const Record> provisional = {});
   void save_trace(const std::string& text) const;
 
  private:
   using Clock = std::chrono::steady_clock;
 
   OutputFile open_result_file(const RunOptions& options, const std::string& config_name,
-                              const Json& result);
+                              const Result& result);
 
   ResultText text_;
   std::optional<OutputFile> native_file_;

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "core/json_text.hpp"
-#include "report/report.hpp"
 #include "results/result_file.hpp"
 #include "run/context.hpp"
 
@@ -11,62 +10,61 @@ namespace halobench::bench {
 
 namespace fs = std::filesystem;
 
-void require_same_job(const Json& result, const fs::path& path, const JobPlan& plan) {
-  // Rendering finds what is missing while the file's name is at hand.
-  naming_file(path, [&] { render_results({&result, 1}); });
-  const Json& context = result.at("context");
+void require_same_job(const Result& result, const fs::path& path, const JobPlan& plan) {
   const auto refuse = [&](const char* cause) {
     throw InputError(fmt::format("{}: it is from {}; name another --out", path.string(), cause));
   };
-  if (context.value("build_id", Json()) != build_id()) {
+  if (result.context.build_id != build_id()) {
     refuse("another build of halobench");
   }
-  if (context.value("job_id", Json()) != plan.id()) {
+  if (result.context.job_id != plan.id()) {
     refuse("another config, or other --only, --skip, --set or --check");
   }
 }
 
-std::optional<Json> read_earlier_result(const fs::path& path, const JobPlan& plan, int ranks) {
+std::optional<Result> read_earlier_result(const fs::path& path, const JobPlan& plan, int ranks) {
   std::error_code ignored;  // writing the file reports it
   if (!fs::exists(path, ignored)) return std::nullopt;
-  Json result = read_result(path);
+  Result result = read_result(path);
   require_same_job(result, path, plan);
-  if (result["context"]["ranks"] != ranks) {
+  if (result.context.ranks != ranks) {
     throw InputError(path.string() + ": it is from another rank count; name another --out");
   }
   return result;
 }
 
-std::set<int> finished_cases(const Json& result) {
+std::set<int> finished_cases(const Result& result) {
   std::set<int> cases;
-  for (const Json& record : result.at("results")) cases.insert(record.at("case_number").get<int>());
-  for (const Json& record : result.at("results")) {
-    if (record.at("status") == "failed") cases.erase(record.at("case_number").get<int>());
+  for (const Record& record : result.records) cases.insert(record.case_number);
+  for (const Record& record : result.records) {
+    if (record.status == Status::failed) cases.erase(record.case_number);
   }
   return cases;
 }
 
-void carry_over(Json earlier, Json& result) {
+void carry_over(Result earlier, Result& result) {
   const std::set<int> finished = finished_cases(earlier);
-  if (finished.empty()) return;
-  Json& then = earlier["context"];
-  Json& now = result["context"];
-  for (const char* key : {"device", "gpus", "threads"}) {
-    if (then[key] == now[key]) continue;
+  if (finished.empty() || !earlier.context.machine || !result.context.machine) return;
+  const Machine& then = *earlier.context.machine;
+  Machine& now = *result.context.machine;
+  const auto require_same = [](const char* name, const Json& before, const Json& after) {
+    if (before == after) return;
     throw InputError(
-        fmt::format("--resume: the saved cases ran with {} {}, not {}; name another --out", key,
-                    quote(then[key]), quote(now[key])));
+        fmt::format("--resume: the saved cases ran with {} {}, not {}; name another --out", name,
+                    quote(before), quote(after)));
+  };
+  require_same("device", then.device, now.device);
+  require_same("gpus", then.gpus, now.gpus);
+  require_same("threads", then.threads, now.threads);
+  for (Record& record : earlier.records) {
+    if (finished.contains(record.case_number)) result.records.push_back(std::move(record));
   }
-  for (Json& record : earlier["results"]) {
-    if (finished.contains(record["case_number"])) result["results"].push_back(std::move(record));
-  }
-  std::set<std::string> warnings = now["warnings"];
-  warnings.merge(then["warnings"].get<std::set<std::string>>());
-  now["warnings"] = warnings;
-  Json attempts = earlier.value("resumed_from", Json::array());
-  then.erase("config");
-  attempts.push_back({{"finished_cases", finished}, {"context", std::move(then)}});
-  result["resumed_from"] = std::move(attempts);
+  std::set<std::string> warnings(now.warnings.begin(), now.warnings.end());
+  warnings.insert(then.warnings.begin(), then.warnings.end());
+  now.warnings.assign(warnings.begin(), warnings.end());
+  earlier.context.config = {};
+  result.resumed_from = std::move(earlier.resumed_from);
+  result.resumed_from.push_back({{finished.begin(), finished.end()}, std::move(earlier.context)});
 }
 
 }  // namespace halobench::bench

@@ -28,7 +28,7 @@ std::int64_t eviction_bytes(const Session& session) {
 }
 
 /// Takes the finished cases of `--out` into the root's result, and out of every rank's `cases`.
-void resume(const std::string& path, const JobPlan& plan, const Ranks& world, Json& result,
+void resume(const std::string& path, const JobPlan& plan, const Ranks& world, Result& result,
             std::vector<Case>& cases) {
   world.agree_on([&] {
     if (!world.is_root()) return;
@@ -38,7 +38,7 @@ void resume(const std::string& path, const JobPlan& plan, const Ranks& world, Js
   });
   const std::set<int> finished = Json::parse(world.broadcast(Json(finished_cases(result)).dump()));
   std::erase_if(cases, [&](const Case& one) { return finished.contains(one.number); });
-  result["complete"] = cases.empty();
+  result.is_complete = cases.empty();
 }
 
 void require_room(const Case& one, Workload& workload, const Session& session,
@@ -59,8 +59,9 @@ void require_room(const Case& one, Workload& workload, const Session& session,
 /// An error here may be one rank's alone, while the others wait for it. So it does not unwind:
 /// it ends the whole job, through the terminate handler.
 // NOLINTNEXTLINE(bugprone-exception-escape)
-Json run_case(const Case& one, Workload& workload, const Session& session, Recorder& recorder,
-              Progress& progress, const std::function<void(const Json&)>& save) noexcept {
+std::vector<Record> run_case(const Case& one, Workload& workload, const Session& session,
+                             Recorder& recorder, Progress& progress,
+                             const std::function<void(std::span<const Record>)>& save) noexcept {
   const Json& parameters = one.parameters;
   const auto eviction = is_cold(one) ? make_cache_eviction(eviction_bytes(session)) : nullptr;
   TimingOptions timing{std::nullopt, parameters["max_seconds"], parameters["batch"], eviction.get(),
@@ -70,7 +71,7 @@ Json run_case(const Case& one, Workload& workload, const Session& session, Recor
     progress.begin_step(one.id(variant));
     return recorder.record(one, variant, workload, timing);
   };
-  Json records = Json::array();
+  std::vector<Record> records;
   std::vector<std::size_t> peers;
   for (const Variant* variant : one.variants) {
     if (variant->origin == Origin::peer &&
@@ -91,7 +92,7 @@ Json run_case(const Case& one, Workload& workload, const Session& session, Recor
 
 }  // namespace
 
-Json run_cases(const RunOptions& options, const MpiJob& job, const GpuChoice& gpu) {
+Result run_cases(const RunOptions& options, const MpiJob& job, const GpuChoice& gpu) {
   const Ranks& world = job.world();
   if (world.size() == 1 && launched_copies() > 1) {
     throw InputError(
@@ -103,8 +104,8 @@ Json run_cases(const RunOptions& options, const MpiJob& job, const GpuChoice& gp
   std::vector<Case> cases = plan.cases_for(world.size());
 
   const Session session(job, gpu, options.kokkos);
-  Json result = plan.start_result(world.size());
-  result["context"].update(describe_context(session));
+  Result result = plan.start_result(world.size());
+  Machine& machine = result.context.machine.emplace(describe_machine(session));
   if (options.resume && options.out) resume(*options.out, plan, world, result, cases);
 
   const MemoryBudget memory(world, job.node(), session.placement().gpu);
@@ -115,33 +116,28 @@ Json run_cases(const RunOptions& options, const MpiJob& job, const GpuChoice& gp
     steps += one.variants.size();
   }
 
-  Json& context = result["context"];
   std::optional<ResultWriter> writer;
   world.agree_on([&] {
     if (world.is_root()) writer.emplace(options, plan.config_name(), result);
   });
 
-  std::optional<double> copy_bandwidth;
-  if (plan.is_timed()) {
-    context.update(measure_machine(session, memory));
-    copy_bandwidth = context["copy_bytes_per_second"].get<double>();
-  }
+  if (plan.is_timed()) measure_machine(session, memory, machine);
   Timer timer(world);
   Trace trace(world);
-  Recorder recorder(
-      world, session.transport_support(), timer,
-      {copy_bandwidth, !options.once, options.is_profiled(), options.trace ? &trace : nullptr});
+  Recorder recorder(world, session.transport_support(), timer,
+                    {machine.copy_bytes_per_second, !options.once, options.is_profiled(),
+                     options.trace ? &trace : nullptr});
   {
     Progress progress(world.is_root(), steps);
-    const auto save_so_far = [&](const Json& records) {
+    const auto save_so_far = [&](std::span<const Record> records) {
       if (writer) writer->save(result, timer, records);
     };
     for (const Case& one : cases) {
       plan.with_workload(one, [&](Workload& workload) {
-        for (Json& record : run_case(one, workload, session, recorder, progress, save_so_far))
-          result["results"].push_back(std::move(record));
+        for (Record& record : run_case(one, workload, session, recorder, progress, save_so_far))
+          result.records.push_back(std::move(record));
       });
-      result["complete"] = &one == &cases.back();
+      result.is_complete = &one == &cases.back();
       if (writer) writer->save(result, timer);
     }
   }
@@ -151,11 +147,6 @@ Json run_cases(const RunOptions& options, const MpiJob& job, const GpuChoice& gp
   }
   if (writer) fmt::print(stderr, "Saved {}\n", writer->path().string());
   return result;
-}
-
-bool has_failures(const Json& result) {
-  return std::ranges::any_of(result["results"],
-                             [](const Json& record) { return record["status"] == "failed"; });
 }
 
 }  // namespace halobench::bench

@@ -8,7 +8,7 @@ namespace halobench::bench {
 /// It takes the transports up to `last`.
 inline Parameter transport_parameter(Transport last) {
   Parameter parameter{"transport", Type::choice, "auto", "How values travel between ranks"};
-  parameter.changes_problem = false;
+  parameter.affects = Affects::speed;
   for (int at = 0; at <= static_cast<int>(last); ++at) {
     parameter.choices.emplace_back(to_string(static_cast<Transport>(at)));
   }
@@ -21,8 +21,13 @@ inline Transport transport_of(const Json& parameters) {
 }
 
 inline Parameter datatype_limit_parameter() {
-  return {"datatype_seconds", Type::number, 10, "Time limit for the calls of a datatype path",
-          0.000001,           1e6};
+  return {.name = "datatype_seconds",
+          .type = Type::number,
+          .default_value = 10,
+          .help = "Time limit for the calls of a datatype path",
+          .min = 0.000001,
+          .max = 1e6,
+          .affects = Affects::sampling};
 }
 
 }  // namespace halobench::bench

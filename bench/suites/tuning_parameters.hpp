@@ -23,7 +23,7 @@ std::vector<Parameter> with_tuning_parameters(std::vector<Parameter> parameters)
                           .min = static_cast<double>(setting.min),
                           .max = static_cast<double>(setting.max),
                           .names_case = true,
-                          .changes_problem = false});
+                          .affects = Affects::speed});
   }
   return parameters;
 }

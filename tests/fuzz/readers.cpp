@@ -12,7 +12,6 @@
 #include "config/scaling.hpp"
 #include "config/shipped.hpp"
 #include "halobench/grid/layout.hpp"
-#include "report/csv.hpp"
 #include "report/report.hpp"
 #include "results/result_file.hpp"
 
@@ -41,12 +40,12 @@ void read_boxes(const std::string& text) {
   const Layout layout({{1024, 1024, 1024}}, parse_box_array(text, {true, false, false}), 3);
 }
 
-void read_results(const std::string& text) {
+void read_result_text(const std::string& text) {
   static const std::string path = "/proc/self/fd/" + std::to_string(memfd_create("result", 0));
   std::ofstream(path) << text;
-  const ResultFiles files(Words{path, path});
-  static_cast<void>(files.use(render_csv));
-  static_cast<void>(files.use(render_results));
+  const std::vector<Result> results = read_results({path, path});
+  render_csv(results);
+  render_results(results);
   compare_results({path, path});
 }
 
@@ -57,7 +56,7 @@ const std::map<std::string, std::function<void(const std::string&)>>& readers() 
       {"config", [](const std::string& text) { read_config(text, {}); }},
       {"set", read_overrides},
       {"boxes", read_boxes},
-      {"result", read_results}};
+      {"result", read_result_text}};
   return all;
 }
 

@@ -44,8 +44,7 @@ std::vector<Parameter> with_population(std::vector<Parameter> own) {
                             .help = "In all; without it, 2000 for each community",
                             .max = max_binned_items,
                             .names_case = true},
-                           {"repeats", Type::integer, 5,
-                            "Calls whose results are checked and compared", 1, 10'000}});
+                           repeats_parameter(5)});
   return own;
 }
 

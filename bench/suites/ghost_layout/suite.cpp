@@ -203,7 +203,8 @@ const bool is_registered =
                                 {"Solve", "solve_seconds", Unit::seconds},
                                 {"Transport", "transport", Unit::text},
                                 {"Error", "largest_error", Unit::scientific}},
-                    .how_to_shrink = "lower n or groups"});
+                    .how_to_shrink = "lower n or groups",
+                    .work_figures = {"lines_per_group"}});
 
 }  // namespace
 }  // namespace halobench::bench

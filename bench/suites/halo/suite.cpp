@@ -95,8 +95,11 @@ std::vector<Parameter> halo_parameters() {
        "Give each box a dense array that the library does not own"},
       transport_parameter(Transport::in_place),
       datatype_limit_parameter(),
-      {"phases", Type::boolean, false,
-       "On several ranks, also time each phase, and count messages"},
+      {.name = "phases",
+       .type = Type::boolean,
+       .default_value = false,
+       .help = "On several ranks, also time each phase, and count messages",
+       .affects = Affects::sampling},
   };
 }
 

@@ -55,7 +55,7 @@ std::vector<Parameter> mesh_parameters() {
        .choices = {"uniform", "clustered"}},
       {"shape_order", Type::integer, 1, "Degree of the particles' B-spline; 1 is cloud-in-cell", 0,
        max_shape_order},
-      {"repeats", Type::integer, 20, "Calls whose results are checked and compared", 1, 10'000},
+      repeats_parameter(20),
       {"bad_particles", Type::integer, 0, "How many are put outside their box or made NaN", 0,
        most},
   };

@@ -1,4 +1,4 @@
-#include "report/listing.hpp"
+#include "config/listing.hpp"
 
 #include "config/shipped.hpp"
 #include "core/json_text.hpp"
@@ -21,7 +21,8 @@ std::string describe_suites() {
   for (const Suite& suite : suites()) {
     MarkdownTable variants{{"Variant", "Origin", "Does"}};
     for (const Variant& variant : suite.variants) {
-      variants.rows.push_back({variant.name, to_string(variant.origin), variant.help});
+      variants.rows.push_back(
+          {variant.name, origin_names.at(static_cast<int>(variant.origin)), variant.help});
     }
     MarkdownTable parameters{{"Parameter", "Default", "Meaning", "Takes"}};
     for (const Parameter& parameter : suite.parameters) {

@@ -42,8 +42,7 @@ struct TableStyle {
 /// Throws InputError.
 TableStyle parse_table_style(const Json& config);
 
-/// Throws InputError if the style names a variant or parameter that no suite has. Stored results
-/// are not held to this: they may come from another release.
-void require_known_names(const TableStyle& style);
+/// Whether `text` is a positive number, and nothing else.
+bool is_printed_time(const std::string& text);
 
 }  // namespace halobench::bench

@@ -1,8 +1,9 @@
-#include "config/table_style.hpp"
+#include "core/table_style.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 
 #include "core/json_text.hpp"
@@ -30,8 +31,7 @@ std::map<std::string, std::string> parse_texts(const Json& object, const std::st
 PublishedFigures::Entry parse_entry(const Json& entry, const std::string& path, Json parameters) {
   const auto seconds = parse_texts(member(entry, path, "seconds"), path + ".seconds");
   for (const auto& [variant, printed] : seconds) {
-    char* end = nullptr;
-    if (std::strtod(printed.c_str(), &end) > 0 && *end == '\0') continue;
+    if (is_printed_time(printed)) continue;
     throw InputError(key_path(path + ".seconds", variant) +
                      R"(: it is not a time; write seconds as printed, such as "0.2300")");
   }
@@ -88,25 +88,10 @@ TableStyle parse_table_style(const Json& config) {
   return style;
 }
 
-void require_known_names(const TableStyle& style) {
-  std::vector<std::string> variants;
-  std::vector<std::string> parameters;
-  for (const Suite& suite : suites()) {
-    for (const Variant& variant : suite.variants) variants.push_back(variant.name);
-    for (const Parameter& parameter : suite.parameters) parameters.push_back(parameter.name);
-  }
-  std::vector<std::string> contents{"case", "variant", "devices", "total_seconds"};
-  contents.insert(contents.end(), parameters.begin(), parameters.end());
-
-  for (const auto& column : style.columns) require_one_of(column.shows, contents, "table.columns");
-  for (const auto& label : style.labels) require_one_of(label.first, variants, "table.labels");
-  if (!style.published) return;
-  for (const auto& entry : style.published->entries) {
-    require_object(entry.parameters, "table.published.cases", parameters);
-    for (const auto& figure : entry.seconds) {
-      require_one_of(figure.first, variants, "table.published.cases.seconds");
-    }
-  }
+bool is_printed_time(const std::string& text) {
+  char* end = nullptr;
+  const double seconds = std::strtod(text.c_str(), &end);
+  return seconds > 0 && std::isnormal(seconds) && *end == '\0';
 }
 
 }  // namespace halobench::bench

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "report/section.hpp"
+
+// The parts of a Markdown report. Each has a source file of its own.
+namespace halobench::bench {
+
+struct Column {
+  std::string header;
+  std::function<std::string(const Block&, const Record&)> cell;
+  bool describes_case = false;  ///< the same for a whole block, so shown once
+  bool names_variant = false;
+};
+
+/// The config's columns, then those of ours that have something to show. They refer to `section`,
+/// which must be of one kind.
+std::vector<Column> choose_columns(const Section& section);
+
+/// The times per call with a row for each case and a column for each variant, and under them the
+/// cases at which each variant crosses its baseline. Empty if nothing was timed.
+std::string render_grid(const Section& section);
+
+/// The list under a table: where it was measured, how to read it, and what to beware of.
+std::string write_notes(const Section& section);
+
+/// One line on the machine and build, or on the publication.
+std::string describe_source(const Context& context);
+
+/// A table of each target, its time and its verdict; empty if the records have no target.
+std::string render_targets(const Section& section);
+
+/// A column of times for each machine or build, and for published figures of the same work.
+/// Empty unless some case has a time in two of them. `sections` are those of `results`.
+std::string render_side_by_side(std::span<const Result> results,
+                                const std::vector<Section>& sections);
+
+}  // namespace halobench::bench

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+
+#include "results/result.hpp"
+
+namespace halobench::bench {
+
+/// Tells which records did the same work, whatever run or release they are from.
+class WorkKeys {
+ public:
+  /// Learns their kinds. Add all results before asking for a key.
+  void add(std::span<const Result> results);
+
+  /// Of the kind, variant, rank count and parameters. A parameter at its default counts as absent,
+  /// as an older release may lack it. The case's name does not count, nor does how it was sampled.
+  [[nodiscard]] std::string of(const Record& record) const;
+
+ private:
+  std::map<std::string, KindInfo> kinds_;
+};
+
+}  // namespace halobench::bench
