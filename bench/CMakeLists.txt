@@ -10,44 +10,54 @@ add_custom_target(halobench_build_info BYPRODUCTS build_info.cpp
           "-DCOMPILER=${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}"
           -P ${PROJECT_SOURCE_DIR}/cmake/RecordBuild.cmake VERBATIM)
 
-# All that includes Kokkos. The rest is kept apart, so that a GPU compiler never sees it.
+# The kinds of benchmark. Nothing refers to a suite, as it registers itself, so this is an object
+# library. A program that links it gets them all, and the rest of the harness with its main.
+add_library(halobench_harness OBJECT
+  suites/agents/assignment.cpp
+  suites/agents/binning.cpp
+  suites/deposit/suite.cpp
+  suites/ghost_layout/suite.cpp
+  suites/halo/suite.cpp
+  suites/particle_mesh/suite.cpp
+  suites/planning.cpp
+  suites/vectors/suite.cpp)
+add_library(halobench::harness ALIAS halobench_harness)
+target_include_directories(halobench_harness PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
+target_link_libraries(halobench_harness
+  PUBLIC halobench::kernels PRIVATE halobench_host halobench_device halobench_amrex_peer)
+
+# The rest that includes Kokkos.
 add_library(halobench_device STATIC
   profile/listener.cpp
   run/machine_kernels.cpp
   run/session.cpp
-  suites/agents/assignment.cpp
-  suites/agents/binning.cpp
   suites/agents/teachers.cpp
   suites/deposit/adaptive.cpp
   suites/deposit/baselines.cpp
-  suites/deposit/bench.cpp
-  suites/halo/copy_finder.cpp
-  suites/halo/oracle.cpp
-  suites/halo/own_exchange.cpp
-  suites/particle_mesh/bench.cpp
-  suites/planning/share.cpp
-  suites/vectors/bench.cpp
-  suites/vectors/pipeline.cpp
-  suites/vectors/reference.cpp)
-target_include_directories(halobench_device PRIVATE .)
-target_link_libraries(halobench_device PRIVATE halobench::deposit halobench_unfused)
-halobench_set_flags(halobench_device)
-
-# Likewise, where the bits must be the same on every machine.
-add_library(halobench_unfused STATIC
   suites/deposit/inputs.cpp
   suites/deposit/reference.cpp
   suites/deposit/reproducible.cpp
-  suites/ghost_layout/bench.cpp
-  suites/particle_mesh/share.cpp)
-target_include_directories(halobench_unfused PRIVATE .)
-target_link_libraries(halobench_unfused PRIVATE halobench::reproducible)
-halobench_set_flags(halobench_unfused)
+  suites/halo/copy_finder.cpp
+  suites/halo/library_exchange.cpp
+  suites/halo/oracle.cpp
+  suites/vectors/pipeline.cpp
+  suites/vectors/reference.cpp)
+target_include_directories(halobench_device PRIVATE .)
+target_link_libraries(halobench_device PRIVATE halobench::deposit halobench_host)
+halobench_set_flags(halobench_harness)
+halobench_set_flags(halobench_device)
+
+# Their bits must be the same on every machine.
+set_source_files_properties(
+  suites/deposit/inputs.cpp suites/deposit/reference.cpp suites/deposit/reproducible.cpp
+  suites/ghost_layout/suite.cpp suites/particle_mesh/suite.cpp PROPERTIES
+  COMPILE_OPTIONS "$<TARGET_PROPERTY:halobench_reproducible,INTERFACE_COMPILE_OPTIONS>"
+  COMPILE_DEFINITIONS "$<TARGET_PROPERTY:halobench_reproducible,INTERFACE_COMPILE_DEFINITIONS>")
 
 include(${PROJECT_SOURCE_DIR}/cmake/AmrexPeer.cmake)
 
-# An object library, as nothing refers to a suite: it registers itself.
-add_library(halobench_harness OBJECT
+# What includes JSON or fmt, and so no Kokkos: a GPU compiler never sees these.
+add_library(halobench_host STATIC
   command_line.cpp
   compare/compare.cpp
   compare/regression.cpp
@@ -63,11 +73,11 @@ add_library(halobench_harness OBJECT
   core/files.cpp
   core/json_text.cpp
   core/options.cpp
-  core/parameter.cpp
+  core/parameter_json.cpp
   core/process_memory.cpp
+  core/registry.cpp
   core/shell_words.cpp
   core/statistics.cpp
-  core/suite.cpp
   core/table_style.cpp
   core/target.cpp
   launch/job_time.cpp
@@ -104,21 +114,13 @@ add_library(halobench_harness OBJECT
   run/resume.cpp
   run/run.cpp
   run/timing.cpp
-  suites/agents/suites.cpp
-  suites/deposit/suite.cpp
-  suites/field_costs.cpp
-  suites/ghost_layout/suite.cpp
-  suites/halo/suite.cpp
-  suites/halo/trial.cpp
-  suites/managed.cpp
-  suites/particle_mesh/suite.cpp
-  suites/planning/suite.cpp
-  suites/vectors/suite.cpp
+  main.cpp
   shipped.cpp
   build_info.cpp)
-add_dependencies(halobench_harness halobench_build_info)
-target_link_libraries(halobench_harness
-  PUBLIC halobench_profile_core PRIVATE benchmark::benchmark CLI11::CLI11 Threads::Threads)
+add_dependencies(halobench_host halobench_build_info)
+target_link_libraries(halobench_host PRIVATE
+  halobench_profile_core halobench_device benchmark::benchmark Threads::Threads
+  $<BUILD_INTERFACE:CLI11::CLI11>)
 
 # What the program shares with the profiler for KOKKOS_TOOLS_LIBS.
 add_library(halobench_profile_core STATIC
@@ -130,9 +132,10 @@ add_library(halobench_profile_core STATIC
   profile/profiler.cpp
   profile/trace.cpp
   results/profile.cpp)
-target_include_directories(halobench_profile_core PUBLIC . ${PROJECT_SOURCE_DIR}/kernels)
+target_include_directories(halobench_profile_core PUBLIC
+  "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR};${PROJECT_SOURCE_DIR}/kernels>")
 target_link_libraries(halobench_profile_core
-  PUBLIC nlohmann_json::nlohmann_json fmt::fmt MPI::MPI_CXX)
+  PUBLIC $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> fmt::fmt MPI::MPI_CXX)
 
 add_library(halobench_profiler MODULE profile/tool.cpp)
 target_include_directories(halobench_profiler SYSTEM PRIVATE
@@ -142,7 +145,7 @@ set_target_properties(halobench_profile_core halobench_profiler PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-foreach(target halobench_harness halobench_profile_core halobench_profiler)
+foreach(target halobench_host halobench_profile_core halobench_profiler)
   halobench_set_flags(${target})
   # Nothing here is timed, and the build is much quicker for it.
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
@@ -151,13 +154,7 @@ endforeach()
 # Reading large results waits on the parser.
 set_source_files_properties(core/json_text.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 
-add_library(halobench_program INTERFACE)
-target_link_libraries(halobench_program INTERFACE
-  $<TARGET_OBJECTS:halobench_harness> halobench_harness halobench_device halobench_amrex_peer)
-
-add_executable(halobench main.cpp)
-target_link_libraries(halobench PRIVATE halobench_program)
+add_executable(halobench)
+target_link_libraries(halobench PRIVATE halobench::harness)
 set_target_properties(halobench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_dependencies(halobench halobench_profiler) # so that building the program is enough to install
-halobench_set_flags(halobench)
-halobench_compile_for_host(halobench)

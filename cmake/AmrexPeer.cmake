@@ -11,6 +11,7 @@ endif()
 if(HALOBENCH_AMREX AND TARGET AMReX::amrex_3d)
   message(STATUS "The peer is the AMReX in ${AMReX_DIR}")
   add_library(halobench_amrex_peer STATIC suites/halo/amrex_peer.cpp)
+  set(halobench_amrex_languages C PARENT_SCOPE) # that a project which links it must enable
   target_link_libraries(halobench_amrex_peer PRIVATE AMReX::amrex_3d)
   target_compile_definitions(halobench_amrex_peer PRIVATE
     HALOBENCH_MANAGED_MEMORY=$<BOOL:${HALOBENCH_MANAGED_MEMORY}>)
@@ -19,6 +20,7 @@ if(HALOBENCH_AMREX AND TARGET AMReX::amrex_3d)
     $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${HALOBENCH_NATIVE}>>:-march=native>)
   if(AMReX_GPU_BACKEND STREQUAL "CUDA")
     enable_language(CUDA)
+    set(halobench_amrex_languages "C CUDA" PARENT_SCOPE)
     include(AMReXTargetHelpers)
     setup_target_for_cuda_compilation(halobench_amrex_peer)
     set_target_properties(halobench_amrex_peer PROPERTIES

@@ -81,22 +81,28 @@ endforeach()
 halobench_mpi_test(deposit_tests 1 6 partitioned)
 halobench_mpi_test(memory_tests 1 6 partitioned)
 
+# The whole harness, for sources that are compiled without Kokkos's flags.
+add_library(harness_for_host INTERFACE)
+target_link_libraries(harness_for_host INTERFACE
+  $<TARGET_OBJECTS:halobench_harness> $<LINK_ONLY:halobench_harness> halobench_profile_core)
+
 halobench_test_program(harness_tests
-  bench/main.cpp bench/placement_test.cpp bench/regression_test.cpp bench/text_test.cpp bench/timing_test.cpp
+  bench/main.cpp bench/placement_test.cpp bench/regression_test.cpp bench/result_test.cpp
+  bench/text_test.cpp bench/timing_test.cpp
   fuzz/mutation_test.cpp fuzz/readers.cpp)
-target_link_libraries(harness_tests PRIVATE halobench_program GTest::gtest)
+target_link_libraries(harness_tests PRIVATE harness_for_host GTest::gtest)
 halobench_compile_for_host(harness_tests)
 halobench_mpi_test(harness_tests 1 1)
 halobench_mpi_test(harness_tests 2 1)
 
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
   halobench_test_program(fuzz_readers fuzz/entry.cpp fuzz/readers.cpp)
-  target_link_libraries(fuzz_readers PRIVATE halobench_program -fsanitize=fuzzer)
+  target_link_libraries(fuzz_readers PRIVATE harness_for_host -fsanitize=fuzzer)
 endif()
 
-# The real program, plus a kind whose variants misbehave.
-halobench_test_program(halobench_faulty ../bench/main.cpp program/faulty_suite.cpp)
-target_link_libraries(halobench_faulty PRIVATE halobench_program Kokkos::kokkos)
+# The real program, plus variants that misbehave.
+halobench_test_program(halobench_faulty program/faulty_variants.cpp)
+target_link_libraries(halobench_faulty PRIVATE halobench::harness)
 
 halobench_test_program(small_program profile/small_program.cpp)
 target_link_libraries(small_program PRIVATE Kokkos::kokkos MPI::MPI_CXX)

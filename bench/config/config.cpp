@@ -7,6 +7,7 @@
 #include <map>
 
 #include "core/json_text.hpp"
+#include "core/registry.hpp"
 #include "core/table_style.hpp"
 #include "halobench/input_error.hpp"
 
@@ -31,10 +32,10 @@ const auto& find_by_name(const Items& items, Name name, const Json& wanted,
                                        require_text(wanted, path), names_of(items, name), path)));
 }
 
-std::vector<const Variant*> parse_variants(const std::vector<Variant>& known, const Json& names,
-                                           const std::string& path) {
+Variants parse_variants(const std::vector<Variant>& known, const Json& names,
+                        const std::string& path) {
   require_list(names, path);
-  std::vector<const Variant*> variants;
+  Variants variants;
   for (const Json& name : names) {
     const Variant* variant = &find_by_name(known, &Variant::name, name, path);
     if (std::ranges::count(variants, variant) > 0) {
@@ -50,7 +51,7 @@ struct Settings {
   const Suite* suite;
   std::map<std::string, std::vector<Json>> values{};  // several for an axis
   std::vector<std::string> axes{};                    // in the order written
-  std::vector<const Variant*> variants{};
+  Variants variants{};
   std::string name{};
   Expectations expected{};
 
@@ -78,7 +79,7 @@ Settings default_settings(const Suite& suite) {
   Settings settings{&suite};
   for (const Parameter& parameter : suite.parameters) {
     if (parameter.default_value.is_null()) continue;
-    settings.set(parameter, {normalize(parameter, parameter.default_value, parameter.name)});
+    settings.set(parameter, {default_of(parameter)});
   }
   for (const Variant& variant : suite.variants) {
     if (variant.origin != Origin::peer) settings.variants.push_back(&variant);
@@ -178,9 +179,8 @@ std::string case_name(const Settings& settings, const Json& parameters) {
     if (parameter.name == "ranks" && parameters.contains("scaling")) continue;  // one series
     const Json& value = parameters[parameter.name];
     const bool is_notable =
-        parameter.names_case ||
-        (!parameter.default_value.is_null() && parameter.type != Type::number &&
-         value != normalize(parameter, parameter.default_value, parameter.name));
+        parameter.names_case || (!parameter.default_value.is_null() &&
+                                 parameter.type != Type::number && value != default_of(parameter));
     if ((is_notable && settings.name.empty()) ||
         std::ranges::count(settings.axes, parameter.name) > 0) {
       const std::filesystem::path text = value_text(value);
@@ -293,6 +293,16 @@ std::vector<std::string> Case::paths() const {
   return paths;
 }
 
+Workload Case::workload(InputFiles& files) const {
+  Workload workload;
+  for (const auto& item : parameters.items()) workload.set(item.key(), to_value(item.value()));
+  workload.ranks = ranks;
+  workload.read_file = [&files](const std::string& path) -> const std::string& {
+    return files.read(path);
+  };
+  return workload;
+}
+
 std::string Case::id(const Variant& variant) const {
   return suite->kind + '/' + name + '/' + variant.name;
 }
@@ -304,7 +314,7 @@ Config parse_config(const ConfigSource& source, const std::vector<Override>& ove
                  {"title", "benchmarks", "table", "check_only", "targets_for", "$schema"});
   if (document.contains("check_only")) {
     document["check_only"] =
-        normalize({"", Type::boolean, nullptr, ""}, document["check_only"], "check_only");
+        normalize({"", Type::boolean, {}, ""}, document["check_only"], "check_only");
   }
   if (document.contains("targets_for")) require_text(document["targets_for"], "targets_for");
   if (document.contains("title")) {

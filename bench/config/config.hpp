@@ -19,7 +19,7 @@ struct Case {
   std::string origin;  ///< file and key, for messages
   std::string name;
   Json parameters;  ///< every parameter that has a value, in canonical form
-  std::vector<const Variant*> variants;
+  Variants variants;
   Expectations expected;
   int ranks = 0;                ///< that it is planned for; see `assign_ranks`
   std::optional<int> series{};  ///< under scaling, the number of the first case that it scales with
@@ -28,6 +28,8 @@ struct Case {
   [[nodiscard]] std::optional<int> required_ranks() const;
   /// Of the files that it names.
   [[nodiscard]] std::vector<std::string> paths() const;
+  /// It reads through `files`.
+  [[nodiscard]] Workload workload(InputFiles& files) const;
   /// `kind/case/variant`, which filters see.
   [[nodiscard]] std::string id(const Variant& variant) const;
 };

@@ -3,7 +3,8 @@
 #include "config/shipped.hpp"
 #include "core/json_text.hpp"
 #include "core/markdown.hpp"
-#include "core/suite.hpp"
+#include "core/parameter_json.hpp"
+#include "core/registry.hpp"
 
 namespace halobench::bench {
 namespace {
@@ -26,7 +27,7 @@ std::string describe_suites() {
     }
     MarkdownTable parameters{{"Parameter", "Default", "Meaning", "Takes"}};
     for (const Parameter& parameter : suite.parameters) {
-      const Json& value = parameter.default_value;
+      const Json value = default_of(parameter);
       parameters.rows.push_back({parameter.name, value.is_null() ? "" : value_text(value),
                                  parameter.help, describe_values(parameter)});
     }

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "core/parameter.hpp"
+#include "core/parameter_json.hpp"
 
 namespace halobench::bench {
 

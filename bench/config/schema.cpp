@@ -1,7 +1,7 @@
 #include "config/schema.hpp"
 
-#include "config/expectations.hpp"
-#include "core/suite.hpp"
+#include "core/registry.hpp"
+#include "core/target.hpp"
 
 namespace halobench::bench {
 namespace {
@@ -85,7 +85,8 @@ Json benchmark_of(const Suite& suite, Json& definitions) {
     const std::string name = suite.kind + '.' + parameter.name;
     Json& definition = definitions[name] = values_of(parameter);
     definition["description"] = parameter.help;
-    if (!parameter.default_value.is_null()) definition["default"] = parameter.default_value;
+    if (!parameter.default_value.is_null())
+      definition["default"] = to_json(parameter.default_value);
     const Json value{{"$ref", "#/definitions/" + name}};
     axes[parameter.name] = list_of(value);
     keys[parameter.name] =
@@ -121,7 +122,7 @@ Json config_schema() {
               {"title", "A halobench config"}};
   schema.update(object_of({{"$schema", text()},
                            {"title", text()},
-                           {"check_only", values_of({"", Type::boolean, nullptr, ""})},
+                           {"check_only", values_of({"", Type::boolean, {}, ""})},
                            {"targets_for", text()},
                            {"benchmarks", list_of({{"anyOf", kinds}})},
                            {"table", table_block()}},

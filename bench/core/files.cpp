@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/json_text.hpp"
+#include "core/units.hpp"
 #include "halobench/input_error.hpp"
 
 namespace halobench::bench {
@@ -36,6 +37,12 @@ std::string read_file(const fs::path& path, std::int64_t max_mebibytes) {
                                  std::strerror(errno)));
   }
   return text;
+}
+
+std::string digest_of_bytes(const std::string& bytes) {
+  std::uint64_t hash = 0xCBF29CE484222325;
+  for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001B3;
+  return format_digest(hash);
 }
 
 const std::string& InputFiles::read(const fs::path& path) {

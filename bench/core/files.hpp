@@ -12,6 +12,9 @@ namespace halobench::bench {
 /// Throws InputError, naming the file.
 std::string read_file(const std::filesystem::path& path, std::int64_t max_mebibytes);
 
+/// By FNV-1a, so that it is the same under every standard library.
+std::string digest_of_bytes(const std::string& bytes);
+
 /// The text of each file that is built into the program, by file name.
 using ShippedFiles = std::map<std::string, std::string>;
 

@@ -2,9 +2,10 @@
 
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "core/json.hpp"
+#include "core/value.hpp"
 
 namespace halobench::bench {
 
@@ -17,8 +18,8 @@ enum class Type : std::uint8_t {
   boolean,
   booleans_xyz,
   choice,
-  path,  ///< relative to the config's folder
-  boxes,
+  path,   ///< relative to the config's folder
+  boxes,  ///< a suite gets six numbers for each: its low corner, then its high one
 };
 
 /// What weak scaling does to a parameter.
@@ -35,41 +36,45 @@ enum class Affects : std::uint8_t {
   sampling,  ///< only how the calls are checked or timed, so the records still compare
 };
 
-/// Validation, `--set` and `list` all derive from this.
+/// Validation, `--set`, `list` and the JSON Schema all follow from this.
 struct Parameter {
   std::string name;
   Type type;
-  Json default_value;  ///< null: absent unless given
+  Value default_value;  ///< null: absent unless given
   std::string help;
   double min = 0;
   double max = 0;
   std::vector<std::string> choices{};
-  /// Parameters of one group are alternatives: giving one withdraws the others.
   std::string group{};
-  /// Shown in a case's default name even at its default value.
   bool names_case = false;
   Growth growth = Growth::none;
   Affects affects = Affects::output;
+
+  /// Shows it in a case's default name even at its default value.
+  [[nodiscard]] Parameter naming() const { return with(&Parameter::names_case, true); }
+  /// Parameters of one group are alternatives: giving one withdraws the others.
+  [[nodiscard]] Parameter in_group(std::string label) const {
+    return with(&Parameter::group, std::move(label));
+  }
+  [[nodiscard]] Parameter growing(Growth how = Growth::with_ranks) const {
+    return with(&Parameter::growth, how);
+  }
+  [[nodiscard]] Parameter affecting(Affects what) const { return with(&Parameter::affects, what); }
+
+ private:
+  template <class Member, class T>
+  [[nodiscard]] Parameter with(Member member, T value) const {
+    Parameter changed = *this;
+    changed.*member = std::move(value);
+    return changed;
+  }
 };
 
-/// How many calls a kind checks, for kinds whose output may vary.
-inline Parameter repeats_parameter(int repeats) {
-  return {.name = "repeats",
-          .type = Type::integer,
-          .default_value = repeats,
-          .help = "Calls whose results are checked and compared",
-          .min = 1,
-          .max = 10'000,
-          .affects = Affects::sampling};
+/// A choice among `choices`, of which the first is the default.
+inline Parameter choice(std::string name, std::string help, std::vector<std::string> choices) {
+  Value first = choices.front();
+  return {std::move(name),   Type::choice, std::move(first), std::move(help), 0, 0,
+          std::move(choices)};
 }
-
-/// `value` in its one canonical form. Throws InputError, naming `path`.
-Json normalize(const Parameter& parameter, const Json& value, const std::string& path);
-
-/// What the parameter takes, in words.
-std::string describe_values(const Parameter& parameter);
-
-/// A canonical value as it appears in names: 3, 64x64x1, true.
-std::string value_text(const Json& value);
 
 }  // namespace halobench::bench

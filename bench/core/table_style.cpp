@@ -7,8 +7,7 @@
 #include <cstdlib>
 
 #include "core/json_text.hpp"
-#include "core/parameter.hpp"
-#include "core/suite.hpp"
+#include "core/parameter_json.hpp"
 #include "halobench/input_error.hpp"
 
 namespace halobench::bench {
@@ -42,7 +41,7 @@ PublishedFigures::Entry parse_entry(const Json& entry, const std::string& path, 
 
 PublishedFigures parse_published(const Json& block, const std::string& path) {
   require_object(block, path, {"credit", "calls", "parameters", "cases"});
-  const Parameter calls{"calls", Type::integer, nullptr, "", 1, 1e9};
+  const Parameter calls{"calls", Type::integer, {}, "", 1, 1e9};
   PublishedFigures figures;
   figures.credit = require_text(member(block, path, "credit"), path + ".credit");
   if (block.contains("calls")) {
@@ -66,11 +65,9 @@ TableStyle parse_table_style(const Json& config) {
   if (!config.contains("table")) return style;
   const Json& table = config["table"];
   require_object(table, "table", {"variants", "columns", "labels", "published"});
-  const Parameter direction{
-      "variants", Type::choice, nullptr, "", 0, 0, {"down", "across", "grid"}};
-  style.variants = choice_of<TableStyle::Variants>(
-      direction.choices,
-      normalize(direction, table.value("variants", Json("down")), "table.variants"));
+  style.variants = static_cast<TableStyle::Variants>(
+      require_one_of(require_text(table.value("variants", Json("down")), "table.variants"),
+                     {"down", "across", "grid"}, "table.variants"));
   if (table.contains("columns")) {
     require_list(table["columns"], "table.columns");
     style.columns.clear();

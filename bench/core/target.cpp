@@ -1,7 +1,7 @@
 #include "core/target.hpp"
 
 #include "core/json_text.hpp"
-#include "core/parameter.hpp"
+#include "core/parameter_json.hpp"
 #include "halobench/input_error.hpp"
 
 namespace halobench::bench {
@@ -9,7 +9,7 @@ namespace halobench::bench {
 Target Target::parse(const Json& written, const std::string& path) {
   require_object(written, path, {"variant", "phase", "of", "times", "microseconds"});
   const auto number = [&](const char* key, double otherwise) {
-    const Parameter range{key, Type::number, nullptr, "", 0, 1e12};
+    const Parameter range{key, Type::number, {}, "", 0, 1e12};
     return normalize(range, written.value(key, Json(otherwise)), key_path(path, key)).get<double>();
   };
   if (!written.contains("variant")) throw InputError(path + ".variant: it is missing; add it");

@@ -22,6 +22,10 @@ std::string format_number(double value) {
   return fmt::format("{:.{}f}", value, value >= 9.995 ? 1 : 2);
 }
 
+std::string format_scientific(double value) {
+  return fmt::format("{:.1e}", value);
+}
+
 std::string format_ratio(double ratio) {
   return format_number(ratio) + "×";
 }
@@ -40,6 +44,10 @@ std::string format_bytes(double bytes) {
 
 std::string format_count(long count, const std::string& noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string format_digest(std::uint64_t digest) {
+  return fmt::format("{:016x}", digest);
 }
 
 }  // namespace halobench::bench

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <concepts>
 #include <cstdint>
 #include <optional>
@@ -18,6 +17,7 @@ struct Value {
   using List = std::vector<double>;
 
   Value() = default;
+  Value(std::nullptr_t) = delete;  // it would be taken for text
   Value(bool flag) : held(flag) {}
   template <std::integral Integer>
   Value(Integer number) : held(static_cast<std::int64_t>(number)) {}

@@ -8,7 +8,7 @@
 #include "config/shipped.hpp"
 #include "core/files.hpp"
 #include "core/json_text.hpp"
-#include "core/parameter.hpp"
+#include "core/parameter_json.hpp"
 #include "halobench/input_error.hpp"
 
 namespace halobench::bench {
@@ -45,7 +45,7 @@ Queue parse_queue(const Json& entry, const std::string& path) {
   constexpr int most = 1'000'000'000;
   require_object(entry, path, {"name", "min_nodes", "max_nodes", "min_minutes", "max_minutes"});
   const auto number = [&](const char* key, int least, int otherwise) {
-    const Parameter range{key, Type::integer, nullptr, "", 1.0 * least, most};
+    const Parameter range{key, Type::integer, {}, "", 1.0 * least, most};
     return normalize(range, entry.value(key, Json(otherwise)), key_path(path, key)).get<int>();
   };
   const int min_nodes = number("min_nodes", 1, 1);
@@ -75,7 +75,7 @@ Site parse_site(const Json& profile) {
                   "allocation", "binding", "wrapper", "environment", "build_notes"});
   const auto read_number = [&](const char* key, Type type, double min) -> std::optional<double> {
     if (profile.value(key, Json()).is_null()) return std::nullopt;
-    return normalize({key, type, nullptr, "", min, 4096}, profile[key], key).get<double>();
+    return normalize({key, type, {}, "", min, 4096}, profile[key], key).get<double>();
   };
   Site site;
   site.title = require_text(profile.value("title", Json("")), "title");
@@ -86,7 +86,7 @@ Site parse_site(const Json& profile) {
     site.gpu_bytes = *size * 0x1p30;
   }
   if (profile.contains("qos")) site.qos = require_text(profile["qos"], "qos");
-  const Parameter scheduler{"scheduler", Type::choice, nullptr, "", 0, 0, {"slurm", "pbs"}};
+  const Parameter scheduler{"scheduler", Type::choice, {}, "", 0, 0, {"slurm", "pbs"}};
   site.uses_pbs =
       normalize(scheduler, profile.value("scheduler", Json("slurm")), "scheduler") == "pbs";
   if (site.uses_pbs && !site.gpus_per_node)

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <functional>
-#include <memory>
 #include <string>
 
 #include "core/suite.hpp"
@@ -13,7 +12,7 @@ namespace halobench::bench {
 
 /// Sets a variant up afresh and profiles up to `calls` calls, in a region named `id`. Only the root
 /// gets the profile. `trace` may be null. Collective.
-Profile profile_trial(const std::string& id, const std::function<std::unique_ptr<Trial>()>& set_up,
+Profile profile_trial(const std::string& id, const std::function<Trial()>& set_up,
                       std::int64_t calls, const Ranks& ranks, Trace* trace);
 
 }  // namespace halobench::bench

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "core/parameter.hpp"
+#include "core/parameter_json.hpp"
 #include "core/units.hpp"
 #include "report/parts.hpp"
 
@@ -169,7 +169,7 @@ std::string format_figure(const Record& record, const std::string& key, Unit uni
     case Unit::bytes:
       return format_bytes(value);
     case Unit::scientific:
-      return fmt::format("{:.1e}", value);
+      return format_scientific(value);
     case Unit::nanoseconds_each:
       break;
   }

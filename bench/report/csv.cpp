@@ -4,7 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "core/parameter.hpp"
+#include "core/parameter_json.hpp"
 #include "report/report.hpp"
 #include "results/format.hpp"
 

@@ -7,7 +7,6 @@
 
 #include "core/files.hpp"
 #include "core/statistics.hpp"
-#include "core/suite.hpp"
 #include "halobench/memory/design.hpp"
 #include "run/machine_kernels.hpp"
 #include "run/timing.hpp"
@@ -100,16 +99,16 @@ Machine describe_machine(const Session& session) {
 void measure_machine(const Session& session, const MemoryBudget& memory, Machine& machine) {
   const Ranks& world = session.world();
   Timer timer(world);
-  const auto median_seconds = [&](Timed& work, std::int64_t batch) {
+  const auto median_seconds = [&](const Timed& work, std::int64_t batch) {
     const Timing timing = timer.measure("machine", work, {.max_seconds = 0.2, .batch = batch});
     return summarize(timing.seconds_per_call).median;
   };
   // Well past the cache; on a GPU, in batches, to hide the launch.
   const std::int64_t wanted = std::min(8 * session.cache_bytes(), std::int64_t{1} << 29);
   const std::int64_t bytes = std::min(wanted, memory.fair_share() / 2);
-  const double copy_seconds = median_seconds(*make_copy(bytes), session.placement().gpu ? 8 : 1);
+  const double copy_seconds = median_seconds(make_copy(bytes), session.placement().gpu ? 8 : 1);
   machine.copy_bytes_per_second = world.sum(static_cast<double>(bytes)) / copy_seconds;
-  machine.empty_launch_seconds = median_seconds(*make_empty_launch(), 1);
+  machine.empty_launch_seconds = median_seconds(make_empty_launch(), 1);
 }
 
 }  // namespace halobench::bench

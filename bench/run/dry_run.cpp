@@ -35,7 +35,7 @@ void require_fit(const Case& one, double bytes, const GpuLimit& limit) {
 }
 
 std::vector<std::string> describe_case(const Case& one, Workload& workload, const GpuLimit& limit) {
-  require_fit(one, workload.least_bytes() / one.ranks, limit);
+  require_fit(one, one.suite->least_bytes(workload) / one.ranks, limit);
   const int planned = std::min(one.ranks, max_planned_ranks);
   std::vector<Footprint> footprints(planned);
   std::int64_t values = 0;
@@ -43,7 +43,7 @@ std::vector<std::string> describe_case(const Case& one, Workload& workload, cons
     // Not evenly spaced: such ranks can all lie alike in a regular layout.
     const int first = at * one.ranks / planned;
     const int rank = first + at % ((at + 1) * one.ranks / planned - first);
-    footprints[at] = workload.footprint(one.variants, rank);
+    footprints[at] = one.suite->footprint(workload, one.variants, rank);
     require_fit(one, static_cast<double>(footprints[at].device_bytes), limit);
     values += footprints[at].values;
   }

@@ -7,7 +7,7 @@
 namespace halobench::bench {
 namespace {
 
-double median_seconds(Timed& gauge, const Ranks& ranks) {
+double median_seconds(const Timed& gauge, const Ranks& ranks) {
   std::vector<double> samples(9);
   for (double& sample : samples) {
     sample = time_once(ranks, [&] {
@@ -20,9 +20,9 @@ double median_seconds(Timed& gauge, const Ranks& ranks) {
 
 // Stored results are compared by these names: a changed kernel needs a new one.
 void read_gauges(const Ranks& ranks, int turn, Gauges& readings) {
-  readings.arithmetic.at(turn) = median_seconds(*make_arithmetic(), ranks);
-  readings.handover.at(turn) = median_seconds(*make_handover(1 << 18), ranks);
-  readings.copy.at(turn) = median_seconds(*make_copy(16 << 20), ranks);
+  readings.arithmetic.at(turn) = median_seconds(make_arithmetic(), ranks);
+  readings.handover.at(turn) = median_seconds(make_handover(1 << 18), ranks);
+  readings.copy.at(turn) = median_seconds(make_copy(16 << 20), ranks);
 }
 
 }  // namespace

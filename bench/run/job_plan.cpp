@@ -31,7 +31,7 @@ JobPlan::JobPlan(const RunOptions& options, const Ranks& world, std::set<int> ra
   cases_ = assign_ranks(chosen, rank_counts_);
 
   // Also the cases for other rank counts: a mistake should show before they are queued.
-  for (const Case& one : cases_) with_workload(one, [](const Workload&) {});
+  for (const Case& one : cases_) with_workload(one, one.suite->least_bytes);
 
   RunOptions unnamed = options;
   unnamed.config.clear();

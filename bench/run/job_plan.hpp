@@ -40,7 +40,9 @@ class JobPlan {
   template <class Use>
   void with_workload(const Case& one, Use use) {
     try {
-      use(*one.suite->make_workload(one.parameters, one.ranks, files_));
+      Workload workload = one.workload(files_);
+      workload.is_once = options_.once;
+      use(workload);
     } catch (const InputError& error) {
       throw error.within(one.origin);
     }

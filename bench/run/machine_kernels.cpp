@@ -1,6 +1,7 @@
 #include "run/machine_kernels.hpp"
 
 #include <Kokkos_Core.hpp>
+#include <memory>
 
 #include "halobench/platform/launch.hpp"
 
@@ -55,19 +56,17 @@ struct Increment {
   KOKKOS_FUNCTION void operator()(std::int64_t at) const { ++values[is_reversed ? last - at : at]; }
 };
 
-class MachineKernel : public Timed {
- public:
-  explicit MachineKernel(std::int64_t bytes)
+/// An array, and the instance that works on it.
+struct Probe {
+  explicit Probe(std::int64_t bytes)
       : size(bytes / std::int64_t{sizeof(double)}),
         values(allocate_zeros(space, "halobench::machine::values", size)) {
-    overwrite();
+    launch(size, Overwrite{values.data()});
   }
 
-  void fence() override { space.fence(label); }
-
- protected:
-  void overwrite() {
-    Kokkos::parallel_for(label, LongRange(space, 0, size), Overwrite{values.data()});
+  template <class Kernel>
+  void launch(std::int64_t count, const Kernel& kernel) const {
+    Kokkos::parallel_for(label, LongRange(space, 0, count), kernel);
   }
 
   std::string label = "halobench::machine::probe";
@@ -76,71 +75,48 @@ class MachineKernel : public Timed {
   DeviceArray<double> values;
 };
 
-struct EmptyLaunch final : MachineKernel {
-  using MachineKernel::MachineKernel;
-
-  void call() override { Kokkos::parallel_for(label, LongRange(space, 0, 1), Nothing{}); }
-};
-
-struct ContiguousCopy final : MachineKernel {
-  using MachineKernel::MachineKernel;
-
-  void call() override {
-    const std::int64_t half = size / 8;
-    Kokkos::parallel_for(label, LongRange(space, 0, half),
-                         CopyHalf{reinterpret_cast<CopyHalf::Chunk*>(values.data()), half});
-  }
-};
-
-struct Arithmetic final : MachineKernel {
-  using MachineKernel::MachineKernel;
-
-  void call() override {
-    Kokkos::parallel_for(label, LongRange(space, 0, size), Churn{values.data()});
-  }
-};
-
-struct Handover final : MachineKernel {
-  using MachineKernel::MachineKernel;
-
-  void call() override {
-    for (const bool is_reversed : {true, false}) {
-      Kokkos::parallel_for(label, LongRange(space, 0, size),
-                           Increment{values.data(), size - 1, is_reversed});
-    }
-  }
-};
-
-struct CacheEviction final : MachineKernel {
-  using MachineKernel::MachineKernel;
-
-  void call() override {
-    overwrite();
-    double sum = 0;
-    Kokkos::parallel_reduce(label, LongRange(space, 0, size), ReadAll{values.data()}, sum);
-  }
-};
+Timed on_array(std::int64_t bytes, void (*call)(const Probe&)) {
+  const auto probe = std::make_shared<const Probe>(bytes);
+  return {[probe, call] { call(*probe); }, [probe] { probe->space.fence(probe->label); }};
+}
 
 }  // namespace
 
-std::unique_ptr<Timed> make_empty_launch() {
-  return std::make_unique<EmptyLaunch>(0);
+void fence_device() {
+  static const std::string label = "halobench::bench::after_call";
+  Kokkos::fence(label);
 }
 
-std::unique_ptr<Timed> make_copy(std::int64_t bytes) {
-  return std::make_unique<ContiguousCopy>(bytes);
+Timed make_empty_launch() {
+  return on_array(0, [](const Probe& probe) { probe.launch(1, Nothing{}); });
 }
 
-std::unique_ptr<Timed> make_arithmetic() {
-  return std::make_unique<Arithmetic>(sizeof(double) * ExecutionSpace().concurrency());
+Timed make_copy(std::int64_t bytes) {
+  return on_array(bytes, [](const Probe& probe) {
+    const std::int64_t half = probe.size / 8;
+    probe.launch(half, CopyHalf{reinterpret_cast<CopyHalf::Chunk*>(probe.values.data()), half});
+  });
 }
 
-std::unique_ptr<Timed> make_handover(std::int64_t bytes) {
-  return std::make_unique<Handover>(bytes);
+Timed make_arithmetic() {
+  return on_array(std::int64_t{sizeof(double)} * ExecutionSpace().concurrency(),
+                  [](const Probe& probe) { probe.launch(probe.size, Churn{probe.values.data()}); });
 }
 
-std::unique_ptr<Timed> make_cache_eviction(std::int64_t bytes) {
-  return std::make_unique<CacheEviction>(bytes);
+Timed make_handover(std::int64_t bytes) {
+  return on_array(bytes, [](const Probe& probe) {
+    for (const bool is_reversed : {true, false})
+      probe.launch(probe.size, Increment{probe.values.data(), probe.size - 1, is_reversed});
+  });
+}
+
+Timed make_cache_eviction(std::int64_t bytes) {
+  return on_array(bytes, [](const Probe& probe) {
+    probe.launch(probe.size, Overwrite{probe.values.data()});
+    double sum = 0;
+    Kokkos::parallel_reduce(probe.label, LongRange(probe.space, 0, probe.size),
+                            ReadAll{probe.values.data()}, sum);
+  });
 }
 
 }  // namespace halobench::bench

@@ -4,9 +4,10 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
-#include "core/peer_error.hpp"
 #include "core/statistics.hpp"
+#include "core/units.hpp"
 #include "profile/trial_profile.hpp"
 #include "run/gauges.hpp"
 #include "run/phases.hpp"
@@ -19,6 +20,49 @@ constexpr double noisy_spread = 0.05;
 void fail(Record& record, const std::string& reason) {
   record.status = Status::failed;
   record.reason = reason;
+}
+
+/// The verdict of all ranks, over the trial's repeats. Collective.
+Verdict check(const Trial& trial, const Variant& variant, bool is_once, const Ranks& ranks) {
+  Verdict verdict;
+  std::set<std::uint64_t> digests;
+  for (int left = is_once ? 1 : trial.repeats.value_or(1); left > 0 && verdict.fault.empty();
+       --left) {
+    verdict = trial.check();
+    verdict.digest = ranks.sum(verdict.digest);
+    verdict.fault = ranks.first(verdict.fault);
+    digests.insert(verdict.digest);
+  }
+  if (ranks.any(verdict.useful_bytes.has_value()))
+    verdict.useful_bytes = ranks.sum(verdict.useful_bytes.value_or(0));
+  if (trial.repeats) verdict.figures.set("distinct_results", digests.size());
+  if (verdict.fault.empty() && variant.is_reproducible && digests.size() > 1)
+    verdict.fault = fmt::format("its repeats gave {} different results", digests.size());
+  return verdict;
+}
+
+void record_verdict(const Verdict& verdict, Record& record) {
+  record.digest = format_digest(verdict.digest);
+  record.figures = verdict.figures;
+  record.notes = verdict.notes;
+  record.peer = verdict.peer;
+  std::string fault = verdict.fault;
+  if (fault.empty() && !record.expected_digest.empty() && record.digest != record.expected_digest) {
+    fault = fmt::format("its digest is {}, but the config expects {}", record.digest,
+                        record.expected_digest);
+  }
+  if (!fault.empty() && !record.is_peer()) {
+    fail(record, fault);
+  } else {
+    record.finding = fault.empty() ? verdict.finding : fault;
+  }
+}
+
+void add_bandwidth(double useful_bytes, double copy_bandwidth, Measurement& timed) {
+  const double bandwidth = useful_bytes / timed.per_call.median;
+  timed.useful_bytes = useful_bytes;
+  timed.bytes_per_second = bandwidth;
+  timed.share_of_copy = bandwidth / copy_bandwidth;
 }
 
 /// How many more calls, for phases or a profile, fit in half the sampling time.
@@ -53,7 +97,7 @@ KindInfo describe_kind(const Suite& suite) {
     if (parameter.affects == Affects::sampling) {
       kind.sampling_parameters.push_back(parameter.name);
     } else if (!parameter.default_value.is_null()) {
-      kind.defaults[parameter.name] = normalize(parameter, parameter.default_value, parameter.name);
+      kind.defaults[parameter.name] = default_of(parameter);
     }
   }
   for (const Variant& variant : suite.variants) {
@@ -87,7 +131,7 @@ Record skipped_record(const Case& one, const Variant& variant, const std::string
 
 Record Recorder::record(const Case& one, const Variant& variant, Workload& workload,
                         const TimingOptions& timing) {
-  if (const auto reason = workload.skip_reason(variant, support_))
+  if (const auto reason = one.suite->skip_reason(workload, variant, support_))
     return skipped_record(one, variant, *reason);
   Record record = start_record(one, variant);
   try {
@@ -103,66 +147,48 @@ Record Recorder::record(const Case& one, const Variant& variant, Workload& workl
 
 void Recorder::run_variant(const Case& one, const Variant& variant, Workload& workload,
                            const TimingOptions& timing, Record& record) {
-  const auto set_up = [&] { return workload.set_up(variant, world_); };
-  check_and_time(one.id(variant), *set_up(), timing, record);
+  const auto set_up = [&] { return one.suite->set_up(workload, variant, world_); };
+  {
+    const Trial trial = set_up();
+    const Verdict verdict = check(trial, variant, workload.is_once, world_);
+    record_verdict(verdict, record);
+    if (record.status == Status::ok && options_.copy_bandwidth) {
+      time(one.id(variant), trial, timing, record);
+      if (record.timed && verdict.useful_bytes)
+        add_bandwidth(*verdict.useful_bytes, *options_.copy_bandwidth, *record.timed);
+    }
+  }
   if (options_.profiles && record.status == Status::ok) {
     record.profile =
         profile_trial(one.id(variant), set_up, spare_calls(record, timing), world_, options_.trace);
   }
 }
 
-void Recorder::check_and_time(const std::string& id, Trial& trial, TimingOptions options,
-                              Record& record) {
-  Verdict verdict = trial.check(options_.may_repeat_check);
-  record.digest = verdict.digest;
-  if (verdict.fault.empty() && !record.expected_digest.empty() &&
-      record.digest != record.expected_digest) {
-    verdict.fault = fmt::format("its digest is {}, but the config expects {}", record.digest,
-                                record.expected_digest);
-  }
-  const auto add_figures = [&](const Json& figures) {
-    for (const auto& item : figures.items()) {
-      if (item.key() == "peer")
-        record.peer = item.value();
-      else
-        record.figures.set(item.key(), to_value(item.value()));
-    }
-  };
-  add_figures(verdict.figures);
-  record.notes = verdict.notes;
-  if (!verdict.fault.empty() && !record.is_peer()) {
-    fail(record, verdict.fault);
-    return;
-  }
-  record.finding = verdict.fault.empty() ? verdict.finding : verdict.fault;
-  if (!options_.copy_bandwidth) return;
-
-  options.time_limit = trial.time_limit();
+void Recorder::time(const std::string& id, const Trial& trial, TimingOptions options,
+                    Record& record) {
+  options.time_limit = trial.time_limit;
   Timing timing;
   const Gauges gauges =
-      between_gauges(world_, [&] { timing = timer_.measure(id, trial, options); });
-  if (!trial.is_data_sound()) {
+      between_gauges(world_, [&] { timing = timer_.measure(id, trial.work, options); });
+  // A peer that was found wrong is timed all the same.
+  const bool is_sound =
+      trial.is_data_sound ? trial.is_data_sound() : record.is_peer() || trial.check().fault.empty();
+  if (world_.any(!is_sound)) {
     fail(record, "its data did not stay finite and non-zero, or right");
     return;
   }
-  Measurement timed{.per_call = describe_samples(timing.seconds_per_call),
-                    .total_seconds = timing.total_seconds,
-                    .was_cut_short = timing.was_cut_short,
-                    .useful_bytes = verdict.useful_bytes,
-                    .gauges = gauges};
-  timed.is_noisy = timed.per_call.spread > noisy_spread;
-  if (verdict.useful_bytes) {
-    const double bandwidth = *verdict.useful_bytes / timed.per_call.median;
-    timed.bytes_per_second = bandwidth;
-    timed.share_of_copy = bandwidth / *options_.copy_bandwidth;
-  }
+  const Times times = describe_samples(timing.seconds_per_call);
   record.calls = timing.calls;
-  record.timed = std::move(timed);
-  add_figures(trial.figures());
+  record.timed = {.per_call = times,
+                  .total_seconds = timing.total_seconds,
+                  .is_noisy = times.spread > noisy_spread,
+                  .was_cut_short = timing.was_cut_short,
+                  .gauges = gauges};
+  if (trial.figures) record.figures.update(trial.figures());
   record.figures.update(time_phases(trial, spare_calls(record, options), world_));
   options.progress = nullptr;
-  for (const auto& [name, work] : trial.parts()) {
-    const Timing part = timer_.measure(fmt::format("{}/{}", id, name), *work, options);
+  for (const auto& [name, work] : trial.parts) {
+    const Timing part = timer_.measure(fmt::format("{}/{}", id, name), work, options);
     record.figures.set(name + "_seconds", summarize(part.seconds_per_call).median);
   }
 }

@@ -17,7 +17,6 @@ Record skipped_record(const Case& one, const Variant& variant, const std::string
 
 struct RecordOptions {
   std::optional<double> copy_bandwidth;  ///< none: nothing is timed
-  bool may_repeat_check = true;
   bool profiles = false;
   Trace* trace = nullptr;
 };
@@ -37,7 +36,7 @@ class Recorder {
  private:
   void run_variant(const Case& one, const Variant& variant, Workload& workload,
                    const TimingOptions& timing, Record& record);
-  void check_and_time(const std::string& id, Trial& trial, TimingOptions options, Record& record);
+  void time(const std::string& id, const Trial& trial, TimingOptions options, Record& record);
 
   const Ranks& world_;
   TransportSupport support_;

@@ -43,14 +43,15 @@ void resume(const std::string& path, const JobPlan& plan, const Ranks& world, Re
 
 void require_room(const Case& one, Workload& workload, const Session& session,
                   const MemoryBudget& memory) {
-  std::vector<const Variant*> runnable = one.variants;
+  Variants runnable = one.variants;
   std::erase_if(runnable, [&](const Variant* variant) {
-    return workload.skip_reason(*variant, session.transport_support());
+    return one.suite->skip_reason(workload, *variant, session.transport_support());
   });
   if (runnable.empty()) return;
-  memory.require_in_total(workload.least_bytes(), one.suite->how_to_shrink);
+  memory.require_in_total(one.suite->least_bytes(workload), one.suite->how_to_shrink);
   Footprint needs;
-  session.world().agree_on([&] { needs = workload.footprint(runnable, session.world().rank()); });
+  session.world().agree_on(
+      [&] { needs = one.suite->footprint(workload, runnable, session.world().rank()); });
   if (is_cold(one)) needs.device_bytes += eviction_bytes(session);
   memory.require(needs, one.suite->how_to_shrink);
 }
@@ -63,8 +64,9 @@ std::vector<Record> run_case(const Case& one, Workload& workload, const Session&
                              Recorder& recorder, Progress& progress,
                              const std::function<void(std::span<const Record>)>& save) noexcept {
   const Json& parameters = one.parameters;
-  const auto eviction = is_cold(one) ? make_cache_eviction(eviction_bytes(session)) : nullptr;
-  TimingOptions timing{std::nullopt, parameters["max_seconds"], parameters["batch"], eviction.get(),
+  const auto eviction =
+      is_cold(one) ? std::optional(make_cache_eviction(eviction_bytes(session))) : std::nullopt;
+  TimingOptions timing{std::nullopt, parameters["max_seconds"], parameters["batch"], eviction,
                        [&](double share) { progress.advance(share); }};
   if (parameters.contains("calls")) timing.calls = parameters["calls"].get<std::int64_t>();
   const auto record = [&](const Variant& variant) {
@@ -75,7 +77,7 @@ std::vector<Record> run_case(const Case& one, Workload& workload, const Session&
   std::vector<std::size_t> peers;
   for (const Variant* variant : one.variants) {
     if (variant->origin == Origin::peer &&
-        !workload.skip_reason(*variant, session.transport_support())) {
+        !one.suite->skip_reason(workload, *variant, session.transport_support())) {
       peers.push_back(records.size());
       records.push_back(skipped_record(one, *variant, "the job ended while a peer ran"));
     } else {
@@ -124,9 +126,9 @@ Result run_cases(const RunOptions& options, const MpiJob& job, const GpuChoice& 
   if (plan.is_timed()) measure_machine(session, memory, machine);
   Timer timer(world);
   Trace trace(world);
-  Recorder recorder(world, session.transport_support(), timer,
-                    {machine.copy_bytes_per_second, !options.once, options.is_profiled(),
-                     options.trace ? &trace : nullptr});
+  Recorder recorder(
+      world, session.transport_support(), timer,
+      {machine.copy_bytes_per_second, options.is_profiled(), options.trace ? &trace : nullptr});
   {
     Progress progress(world.is_root(), steps);
     const auto save_so_far = [&](std::span<const Record> records) {

@@ -22,7 +22,7 @@ constexpr double least_sampling_share = 0.2;
 /// Every time that it returns is the slowest rank's, so all ranks take the same decisions.
 class Sampler {
  public:
-  Sampler(const Ranks& ranks, Timed& work, const TimingOptions& options)
+  Sampler(const Ranks& ranks, const Timed& work, const TimingOptions& options)
       : ranks_(ranks), work_(work), options_(options) {}
 
   /// Seconds for `calls` calls and a fence. If the data would overflow on the way, the clock stops
@@ -31,7 +31,7 @@ class Sampler {
     double seconds = 0;
     while (calls > 0) {
       if (calls_left_ < calls) reload();
-      if (options_.cache_eviction != nullptr) call_and_fence(*options_.cache_eviction, 1);
+      if (options_.cache_eviction) call_and_fence(*options_.cache_eviction, 1);
       const std::int64_t now = std::min(calls, calls_left_);
       seconds += time_once(ranks_, [&] { call_and_fence(work_, now); });
       calls -= now;
@@ -74,7 +74,7 @@ class Sampler {
     return batch * std::clamp(static_cast<std::int64_t>(count), min_samples, max_samples);
   }
 
-  static void call_and_fence(Timed& work, std::int64_t calls) {
+  static void call_and_fence(const Timed& work, std::int64_t calls) {
     for (std::int64_t call = 0; call < calls; ++call) work.call();
     work.fence();
   }
@@ -86,7 +86,7 @@ class Sampler {
   }
 
   const Ranks& ranks_;
-  Timed& work_;
+  const Timed& work_;
   const TimingOptions& options_;
   std::int64_t calls_left_ = 0;
 };
@@ -117,7 +117,7 @@ Timer::Timer(const Ranks& ranks) : ranks_(ranks), collector_(std::make_unique<Ru
 
 Timer::~Timer() = default;
 
-Timing Timer::measure(const std::string& name, Timed& work, const TimingOptions& options) {
+Timing Timer::measure(const std::string& name, const Timed& work, const TimingOptions& options) {
   Sampler sampler(ranks_, work, options);
   Timing timing = sampler.plan();
   const std::int64_t batches = (timing.calls + options.batch - 1) / options.batch;

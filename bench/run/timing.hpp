@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "core/ranks.hpp"
-#include "core/timed.hpp"
+#include "core/trial.hpp"
 
 namespace halobench::bench {
 
@@ -16,7 +16,7 @@ struct TimingOptions {
   std::optional<std::int64_t> calls{};  ///< none: enough for a steady median
   double max_seconds = 1;
   std::int64_t batch = 1;
-  Timed* cache_eviction = nullptr;         ///< called before each batch
+  std::optional<Timed> cache_eviction{};   ///< called before each batch
   std::function<void(double)> progress{};  ///< told the share that is done, between batches
   /// A batch that takes longer than both this and `max_seconds` is sampled only a few times.
   double slow_seconds = 1;
@@ -39,7 +39,7 @@ class Timer {
   Timer& operator=(const Timer&) = delete;
 
   /// Collective.
-  Timing measure(const std::string& name, Timed& work, const TimingOptions& options);
+  Timing measure(const std::string& name, const Timed& work, const TimingOptions& options);
 
   /// All measurements so far, in Google Benchmark's own JSON format.
   [[nodiscard]] std::string native_json() const;

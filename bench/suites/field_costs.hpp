@@ -1,17 +1,52 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "core/suite.hpp"
-#include "halobench/grid/field_shape.hpp"
-#include "halobench/halo/options.hpp"
+#include "halobench/halo/census.hpp"
 
 namespace halobench::bench {
 
-/// A lower bound on a field over `cells` in boxes of up to `box_size`. Splits nothing.
-double stored_bytes(const Index3& cells, const Index3& box_size, const FieldOptions& field);
+/// A lower bound on a field over `cells` in boxes of up to `box_size`. It does not split the
+/// domain.
+inline double stored_bytes(const Index3& cells, const Index3& box_size, const FieldOptions& field) {
+  double bytes = static_cast<double>(sizeof(double)) * field.ncomp;
+  for (int axis = 0; axis < 3; ++axis) {
+    const int boxes = (cells[axis] - 1) / box_size[axis] + 1;
+    bytes *= cells[axis] + 2.0 * field.nghost[axis] * boxes;
+  }
+  return bytes;
+}
 
 /// One rank's field, and the most demanding of `exchanges` on it. Throws InputError.
-Footprint field_footprint(const FieldShape& shape, const std::vector<HaloOptions>& exchanges);
+inline Footprint field_footprint(const FieldShape& shape,
+                                 const std::vector<HaloOptions>& exchanges) {
+  // The layout and the check's index, of which each rank has its own.
+  constexpr std::int64_t bytes_per_box = 512;
+  HaloCensus most;
+  std::int64_t staging_bytes = 0;
+  for (const HaloOptions& options : exchanges) {
+    const HaloCensus census = take_census(shape, options);
+    for (const auto figure : {&HaloCensus::device_bytes, &HaloCensus::host_bytes,
+                              &HaloCensus::messages_sent, &HaloCensus::bytes_sent}) {
+      most.*figure = std::max(most.*figure, census.*figure);
+    }
+    staging_bytes = std::max(staging_bytes, census.bytes_sent + census.bytes_received);
+  }
+  std::int64_t values = 0;
+  for (const int box : shape.local_boxes()) {
+    values += shape.storage(box).points.volume() * shape.options().ncomp;
+  }
+  const std::int64_t index_bytes = bytes_per_box * std::ssize(shape.layout().boxes());
+  return {
+      .device_bytes = shape.size() * std::int64_t{sizeof(double)} + most.device_bytes + index_bytes,
+      .host_bytes = most.host_bytes + index_bytes,
+      .staging_bytes = staging_bytes,
+      .boxes = std::ssize(shape.local_boxes()),
+      .values = values,
+      .peers = most.messages_sent,
+      .message_bytes = most.bytes_sent};
+}
 
 }  // namespace halobench::bench

@@ -1,21 +1,40 @@
 #pragma once
 
-#include <optional>
 #include <string>
 
-#include "core/parameter.hpp"
+#include "core/suite.hpp"
+#include "halobench/memory/design.hpp"
+#include "halobench/platform/vendor.hpp"
 
 // What the kinds with managed variants share.
 namespace halobench::bench {
 
-Parameter oversubscribe_parameter();
+inline Parameter oversubscribe_parameter() {
+  return {"oversubscribe", Type::boolean, false,
+          "Allow more managed memory than the GPU has free, which can hang it"};
+}
 
 /// A Suite's `how_to_shrink`.
-std::string how_to_fit_managed(const std::string& size_parameter);
+inline std::string how_to_fit_managed(const std::string& size_parameter) {
+  return "lower " + size_parameter +
+         R"(, or on a GPU run only managed variants with "oversubscribe": true)";
+}
 
-std::optional<std::string> managed_memory_skip_reason();
+inline SkipReason managed_memory_skip_reason(bool is_managed) {
+  if (!is_managed || has_managed_memory()) return std::nullopt;
+  return "this build has HALOBENCH_MANAGED_MEMORY=OFF";
+}
 
 /// A note on what managed memory does on this machine. Kokkos must be initialized.
-std::string describe_migration();
+inline std::string describe_migration() {
+  if (!current_gpu()) {
+    return "There is no GPU, so nothing migrates: device, pinned and managed memory are all plain "
+           "host memory, and these times say nothing of a GPU's.";
+  }
+  std::string settings;
+  for (const auto& [name, value] : managed_memory_settings())
+    settings.append(settings.empty() ? "" : "; ").append(name).append(": ").append(value);
+  return "What decides how managed memory moves here: " + settings + '.';
+}
 
 }  // namespace halobench::bench

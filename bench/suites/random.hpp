@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <numbers>
 
-#include "suites/hash.hpp"
+#include "core/hash.hpp"
 
 // Inputs with the same bits on every machine: from the hash, with no call to the maths library.
 // Compile their users without fused multiply-add.

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
+#include "core/files.hpp"
 #include "core/markdown.hpp"
-#include "core/suite.hpp"
 #include "core/units.hpp"
 
 namespace halobench::bench {

@@ -11,77 +11,56 @@ namespace halobench::bench {
 namespace {
 
 /// Writes down what happens to it: r for a reset, c for a call, f for a fence.
-struct Diary final : Timed {
-  explicit Diary(std::int64_t calls_per_reset = unlimited) : budget(calls_per_reset) {}
-
-  std::int64_t reset() override {
-    events += 'r';
-    return budget;
-  }
-  void call() override { events += 'c'; }
-  void fence() override { events += 'f'; }
-
-  std::int64_t budget;
-  std::string events;
-};
-
-struct Eviction final : Timed {
-  explicit Eviction(std::string& log) : events(log) {}
-
-  void call() override { events += 'e'; }
-  void fence() override {}
-
-  std::string& events;
-};
+Timed logged_work(std::string& events, std::int64_t calls_per_reset = unlimited_calls) {
+  return {[&events] { events += 'c'; }, [&events] { events += 'f'; },
+          [&events, calls_per_reset] {
+            events += 'r';
+            return calls_per_reset;
+          }};
+}
 
 class Timings : public testing::Test {
  protected:
   Ranks world{MPI_COMM_WORLD};
   Timer timer{world};
+  std::string events;
+  Timed work = logged_work(events);
 };
 
 TEST_F(Timings, WarmsUpThenFencesEachCall) {
-  Diary work;
   const Timing timing = timer.measure("a", work, {.calls = 3, .max_seconds = 0});
   EXPECT_EQ(timing.seconds_per_call.size(), 3U);
-  EXPECT_EQ(work.events, "rcfcfcfcfcfcfcfcf");
+  EXPECT_EQ(events, "rcfcfcfcfcfcfcfcf");
 }
 
 TEST_F(Timings, BatchesHaveOneFenceAndColdOnesAnEviction) {
-  Diary work;
-  Eviction eviction(work.events);
+  const Timed eviction{[&] { events += 'e'; }, no_fence};
   const Timing timing =
-      timer.measure("a", work, {.calls = 7, .batch = 3, .cache_eviction = &eviction});
+      timer.measure("a", work, {.calls = 7, .batch = 3, .cache_eviction = eviction});
   EXPECT_EQ(timing.calls, 7);
   EXPECT_EQ(timing.seconds_per_call.size(), 3U);
-  EXPECT_TRUE(work.events.ends_with("ecccfecccfecf"));
+  EXPECT_TRUE(events.ends_with("ecccfecccfecf"));
 }
 
 TEST_F(Timings, DataIsReloadedBeforeItWouldOverflow) {
   for (const std::int64_t batch : {1, 3, 20}) {
-    Diary work(5);
+    events.clear();
+    work = logged_work(events, 5);
     timer.measure("a", work, {.calls = 40, .max_seconds = 0, .batch = batch});
-    std::erase(work.events, 'f');
-    EXPECT_EQ(work.events.find("cccccc"), std::string::npos) << work.events;
+    std::erase(events, 'f');
+    EXPECT_EQ(events.find("cccccc"), std::string::npos) << events;
   }
 }
 
 TEST_F(Timings, SlowWorkIsSampledFiveTimes) {
-  Diary work;
   EXPECT_EQ(timer.measure("a", work, {.max_seconds = 0, .slow_seconds = 0}).calls, 5);
-  EXPECT_EQ(work.events, "rcfcfcfcfcfcfcfcf");
+  EXPECT_EQ(events, "rcfcfcfcfcfcfcfcf");
 }
 
 // Sleeps give lower bounds only, so a busy machine cannot fail this.
 TEST_F(Timings, AllRanksTakeTheSlowestOnesTimeAndOneCount) {
-  struct SlowLastRank final : Timed {
-    void call() override {
-      if (is_slow) std::this_thread::sleep_for(std::chrono::milliseconds(2));
-    }
-    void fence() override {}
-    bool is_slow = false;
-  } work;
-  work.is_slow = world.rank() == world.size() - 1;
+  const std::chrono::milliseconds pause(world.rank() == world.size() - 1 ? 2 : 0);
+  work = {[&] { std::this_thread::sleep_for(pause); }, no_fence};
   const Timing timing = timer.measure("a", work, {.max_seconds = 0.05});
   EXPECT_GE(timing.calls, 10);
   EXPECT_EQ(world.max(static_cast<double>(timing.calls)), timing.calls);

@@ -24,7 +24,8 @@ void read_config(const std::string& text, const std::vector<Override>& overrides
   InputFiles files(alone);
   for (const Case& one : assign_ranks(parse_config({"fuzz", {}, text}, overrides).cases, {1, 6})) {
     if (!one.paths().empty()) continue;  // random paths are not to be opened
-    static_cast<void>(one.suite->make_workload(one.parameters, one.ranks, files)->least_bytes());
+    Workload workload = one.workload(files);
+    one.suite->least_bytes(workload);
   }
 }
 

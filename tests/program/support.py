@@ -25,6 +25,11 @@ def halo(**parameters):
     return {"benchmarks": [small | parameters]}
 
 
+def faulty(**parameters):
+    """A config for the variants of faulty_variants.cpp."""
+    return halo(n_cell=16, max_grid_size=8, nghost=1, **parameters)
+
+
 def digest_config(rows, **parameters):
     cases = [row["case"] | {"name": row["name"]} for row in rows]
     return {"benchmarks": [{"kind": "halo", "cases": cases} | parameters]}

@@ -1,4 +1,4 @@
-"""What a sweep must do through any launcher. The faulty kind is in faulty_suite.cpp."""
+"""What a sweep must do through any launcher. Its faults are in faulty_variants.cpp."""
 
 import json
 import os
@@ -7,7 +7,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from support import BUILD, DIGEST_ROWS, ProgramTest, column, digest_config, table_rows
+from support import BUILD, DIGEST_ROWS, ProgramTest, column, digest_config, faulty, table_rows
 
 AWKWARD = """a b 'c' "d" $HOME `e` %j \\ #f; *"""
 
@@ -36,8 +36,7 @@ def hanging_config():
         {"name": "stuck", "ranks": 2, "variants": ["hangs"]},
         {"name": "last", "ranks": 3},
     ]
-    faulty = {"kind": "faulty", "variants": ["honest"], "calls": 3, "max_seconds": 0.001}
-    return {"benchmarks": [faulty | {"cases": cases}]}
+    return faulty(variants=["honest"], cases=cases)
 
 
 class SweepTest(ProgramTest):

@@ -25,7 +25,7 @@ HARNESS_LAYERS = [
     {"profile", "report", "suites"},
     {"run"},
     {"launch", "compare"},
-    {""},
+    {"", "halobench"},
 ]
 
 
@@ -55,12 +55,22 @@ class Architecture(unittest.TestCase):
         self.assert_layered(LIBRARY, "halobench/", LIBRARY_LAYERS)
         self.assert_layered(ROOT / "bench", "", HARNESS_LAYERS)
 
+    def test_tables_depend_on_result_files_alone(self):
+        readers = [
+            file.name
+            for folder in ("results", "report", "compare")
+            for file in (ROOT / "bench" / folder).iterdir()
+            if re.search(r'#include "(core/registry|config/)', file.read_text())
+        ]
+        self.assertEqual(readers, [])
+
     def test_each_public_header_compiles_alone(self):
         commands = json.loads((BUILD / "compile_commands.json").read_text())
         example = next(one for one in commands if one["file"].endswith("deposit_own_physics.cpp"))
         words = shlex.split(example["command"])
-        compiler = words[: words.index("-o")]
+        compiler = [*words[: words.index("-o")], f"-I{ROOT}/bench"]
         headers = [*LIBRARY.glob("*.hpp"), *LIBRARY.glob("*/*.hpp")]
+        headers.append(ROOT / "bench/halobench/harness.hpp")
 
         def errors(header):
             check = [*compiler, "-fsyntax-only", "-xc++", "-"]

@@ -6,7 +6,7 @@ import resource
 import signal
 import subprocess
 
-from support import BUILD, MPIEXEC, ROOT, ProgramTest, column, halo, table_rows
+from support import BUILD, MPIEXEC, ROOT, ProgramTest, column, faulty, halo, table_rows
 from sweep_support import is_alive, wait_until
 
 
@@ -19,7 +19,7 @@ class Mishaps(ProgramTest):
             file.unlink()
         self.write("hang", "")
         cases = [{"name": "saved", "variants": ["honest"]}, {"name": "held", "variants": ["hangs"]}]
-        name = self.write("config.json", {"benchmarks": [{"kind": "faulty", "cases": cases}]})
+        name = self.write("config.json", faulty(cases=cases))
         job = subprocess.Popen(
             [
                 *launcher,

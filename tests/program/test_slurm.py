@@ -10,7 +10,7 @@ import subprocess
 import unittest
 
 from slurm_cluster import SEARCH_PATH, running_cluster
-from support import column, halo
+from support import column, faulty, halo
 from sweep_support import AWKWARD, LauncherChecks, SweepTest, hanging_config, is_alive, wait_until
 
 cluster = None
@@ -46,14 +46,16 @@ class InAnAllocation(LauncherChecks, SweepTest):
                 "environment": {"HSA_XNACK": 1},
             }
             shutil.rmtree(self.folder / "out", ignore_errors=True)
-            self.sweep(halo(ranks=4), "--check", "--site", self.write("site.json", site))
+            self.sweep(
+                halo(ranks=4, variants=["fill"]), "--check", "--site", self.write("site.json", site)
+            )
             context = self.result(4)["context"]
             visible = [rank.get("visible_gpus") for rank in context["placement"]]
             self.assertEqual(len(set(visible)), views, visible)
             self.assertEqual(context["environment"]["HSA_XNACK"], "1")
 
     def test_a_failed_step_shows_mpis_own_error(self):
-        config = {"benchmarks": [{"kind": "faulty", "variants": ["misuses_mpi"], "ranks": 2}]}
+        config = faulty(variants=["misuses_mpi"], ranks=2)
         table = self.sweep(config, "--check", status=1).stdout
         self.assertRegex(table, "the step of 2 ranks: .*(MPI_ERR_RANK|Invalid rank)")
 

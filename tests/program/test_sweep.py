@@ -6,7 +6,7 @@ import shlex
 import shutil
 import signal
 
-from support import BUILD, MPIEXEC, ROOT, column, halo
+from support import BUILD, MPIEXEC, ROOT, column, faulty, halo
 from sweep_support import AWKWARD, LauncherChecks, SweepTest, is_alive, wait_until
 
 
@@ -32,7 +32,7 @@ class Mpirun(LauncherChecks, SweepTest):
         self.assert_refusal(outcome, "4 copies")
 
     def test_a_wrong_variant_fails_the_sweep_with_its_own_reason(self):
-        config = {"benchmarks": [{"kind": "faulty", "variants": ["wrong_ghost"]}]}
+        config = faulty(variants=["wrong_ghost"])
         table = self.sweep(config, "--check", status=1).stdout
         self.assertEqual(table.count("**Failed:**"), 1)
         self.assertIn("wrong values: 1", table)

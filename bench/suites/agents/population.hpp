@@ -1,21 +1,60 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
-#include <memory>
 #include <string>
 
-#include "halobench/binning/method.hpp"
+#include "halobench/binning/binner.hpp"
+#include "halobench/input_error.hpp"
+#include "suites/agents/rules.hpp"
+#include "suites/parameters.hpp"
 
+// What the kinds `binning` and `assignment` share.
 namespace halobench::bench {
 
-/// The agents of the binning and assignment kinds. docs/memory.md defines them.
-struct Population {
-  int communities = 1;
-  int agents = 0;
+inline std::vector<Parameter> with_population(std::vector<Parameter> own) {
+  own.insert(own.begin(), {Parameter{"communities", Type::integer, 1000,
+                                     "Bins, each with its schools", 1, max_bins}
+                               .naming(),
+                           Parameter{"agents",
+                                     Type::integer,
+                                     {},
+                                     "In all; without it, 2000 for each community",
+                                     0,
+                                     max_binned_items}
+                               .naming(),
+                           repeats_parameter(5)});
+  return own;
+}
+
+/// Throws InputError.
+inline Population read_population(const Workload& workload) {
+  constexpr std::int64_t agents_per_community = 2000;
+  const int communities = workload.get<int>("communities");
+  const auto agents =
+      workload.find<std::int64_t>("agents").value_or(communities * agents_per_community);
+  if (agents > max_binned_items) {
+    throw InputError("communities: they make over " + std::to_string(max_binned_items) +
+                     " agents; use fewer, or give agents");
+  }
+  return {communities, static_cast<int>(agents)};
+}
+
+struct AgentBytes {
+  int useful;
+  int device;  ///< with the most demanding workspace
+  int host;    ///< for the check
 };
 
-enum class BinKey : std::uint8_t { home, work, random };
-enum class AssignmentMethod : std::uint8_t { managed_serial, copy_serial, racy, ticket, exact };
+inline Footprint agents_footprint(const Workload& workload, const AgentBytes& each) {
+  constexpr std::int64_t bytes_per_community = 48;
+  const Population all = read_population(workload);
+  const std::int64_t agents = all.agents;
+  return {.device_bytes = agents * each.device + all.communities * bytes_per_community,
+          .host_bytes = agents * each.host + all.communities * bytes_per_community,
+          .staging_bytes = 2 * agents * each.useful,
+          .values = agents};
+}
 
 /// How a call's output compares with the serial loop's.
 struct AgentOutcome {
@@ -26,28 +65,34 @@ struct AgentOutcome {
   std::int64_t quota_excess = 0;       ///< assignment only
 };
 
-/// One variant of either kind, set up.
-class AgentMethod {
+/// The largest differences over a variant's repeats.
+class WorstOutcome : public AgentOutcome {
  public:
-  virtual ~AgentMethod() = default;
+  WorstOutcome(const Workload& workload, const Variant& variant, const AgentBytes& each)
+      : variant_(variant), useful_bytes_(1.0 * read_population(workload).agents * each.useful) {}
 
-  /// Complete when it returns, with the output on the device.
-  virtual void run() = 0;
-  /// Makes a call, from an output that is all wrong.
-  virtual AgentOutcome run_and_inspect() = 0;
+  /// A difference that the variant is known for is its finding. Any other is a fault.
+  Verdict add(const AgentOutcome& outcome) {
+    agents_that_differ = std::max(agents_that_differ, outcome.agents_that_differ);
+    picks_that_differ = std::max(picks_that_differ, outcome.picks_that_differ);
+    quota_excess = std::max(quota_excess, outcome.quota_excess);
+    Verdict verdict{
+        outcome.digest, outcome.fault, useful_bytes_, {{"agents_that_differ", agents_that_differ}}};
+    if (agents_that_differ == 0) return verdict;
+    verdict.finding =
+        std::to_string(agents_that_differ) + " agents are not where the serial loop puts them";
+    if (quota_excess > 0)
+      verdict.finding +=
+          ", and schools have " + std::to_string(quota_excess) + " teachers too many";
+    const bool is_known =
+        variant_.name == "racy" || (variant_.name == "ticket" && quota_excess == 0);
+    if (verdict.fault.empty() && !is_known) verdict.fault = verdict.finding;
+    return verdict;
+  }
+
+ private:
+  const Variant& variant_;
+  double useful_bytes_;
 };
-
-/// A case's inputs and serial result, which all its variants share. Kokkos must be initialized.
-class AgentBench {
- public:
-  virtual ~AgentBench() = default;
-
-  /// `method` is a value of the kind's enum. The bench must outlive the result.
-  virtual std::unique_ptr<AgentMethod> make_method(int method) = 0;
-};
-
-std::unique_ptr<AgentBench> make_binning_bench(const Population& population, BinKey key);
-std::unique_ptr<AgentBench> make_assignment_bench(const Population& population, int max_quota,
-                                                  bool oversubscribes);
 
 }  // namespace halobench::bench

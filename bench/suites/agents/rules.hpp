@@ -2,8 +2,17 @@
 
 #include <cstdint>
 
-#include "suites/agents/population.hpp"
-#include "suites/hash.hpp"
+#include "core/hash.hpp"
+
+namespace halobench::bench {
+
+/// The agents of the binning and assignment kinds. docs/memory.md defines them.
+struct Population {
+  int communities = 1;
+  int agents = 0;
+};
+
+}  // namespace halobench::bench
 
 // A simplified ExaEpi. A hash of the agent replaces the original's random stream, whose position
 // depends on every earlier decision.

@@ -5,7 +5,6 @@
 
 #include "halobench/binning/binner.hpp"
 #include "halobench/platform/launch.hpp"
-#include "suites/agents/rules.hpp"
 
 namespace halobench::bench {
 namespace {

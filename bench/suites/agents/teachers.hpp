@@ -3,9 +3,11 @@
 #include <memory>
 
 #include "halobench/platform/spaces.hpp"
-#include "suites/agents/population.hpp"
+#include "suites/agents/rules.hpp"
 
 namespace halobench::bench {
+
+enum class AssignmentMethod : std::uint8_t { managed_serial, copy_serial, racy, ticket, exact };
 
 /// The arrays of an assignment, all in one kind of memory.
 struct Roster {

@@ -4,10 +4,9 @@
 
 namespace halobench::bench {
 
-std::unique_ptr<Depositor> make_adaptive(const DepositArrays& arrays) {
-  return with_physics<std::unique_ptr<Depositor>>(arrays.problem, [&]<class Physics, int Order>() {
-    return std::make_unique<BoundDepositor<AdaptiveDeposit<Physics, Order>, Physics>>(
-        arrays, arrays.problem.tuning);
+Depositor make_adaptive(const DepositArrays& arrays) {
+  return with_physics<Depositor>(arrays.problem, [&]<class Physics, int Order>() {
+    return bind_to<AdaptiveDeposit<Physics, Order>, Physics>(arrays, arrays.problem.tuning);
   });
 }
 

@@ -4,17 +4,17 @@
 
 namespace halobench::bench {
 
-std::unique_ptr<Depositor> make_global(const DepositArrays& arrays) {
-  return with_physics<std::unique_ptr<Depositor>>(arrays.problem, [&]<class Physics, int Order>() {
-    return std::make_unique<BoundDepositor<GlobalDeposit<Physics, Order>, Physics>>(arrays);
+Depositor make_global(const DepositArrays& arrays) {
+  return with_physics<Depositor>(arrays.problem, [&]<class Physics, int Order>() {
+    return bind_to<GlobalDeposit<Physics, Order>, Physics>(arrays);
   });
 }
 
-std::unique_ptr<Depositor> make_shared_tiles(const DepositArrays& arrays) {
-  return with_physics<std::unique_ptr<Depositor>>(arrays.problem, [&]<class Physics, int Order>() {
+Depositor make_shared_tiles(const DepositArrays& arrays) {
+  return with_physics<Depositor>(arrays.problem, [&]<class Physics, int Order>() {
     using Method = SharedDeposit<Physics, Order>;
-    return std::make_unique<BoundDepositor<Method, Physics>>(
-        arrays, arrays.problem.tile_size.value_or(Method::published_tile_size));
+    return bind_to<Method, Physics>(arrays,
+                                    arrays.problem.tile_size.value_or(Method::published_tile_size));
   });
 }
 

@@ -1,21 +1,18 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "halobench/deposit/hipace.hpp"
-#include "suites/deposit/inputs.hpp"
+#include "suites/deposit/problem.hpp"
 
 namespace halobench::bench {
 
 /// One of the library's deposits, bound to its arrays.
-class Depositor {
- public:
-  virtual ~Depositor() = default;
-
-  virtual DepositCounts run() = 0;
-  /// Does nothing if the method has no binning.
-  virtual void bin() = 0;
-  [[nodiscard]] virtual std::int64_t workspace_bytes() const = 0;
+struct Depositor {
+  std::function<DepositCounts()> run;
+  std::function<void()> bin{};  ///< none if the method has no binning
+  std::function<std::int64_t()> workspace_bytes = [] { return 0; };
 };
 
 struct DepositArrays {
@@ -24,11 +21,11 @@ struct DepositArrays {
   double* outputs;  ///< plane after plane
 };
 
-// One file each: they are slow to compile, and the last needs other flags.
-std::unique_ptr<Depositor> make_global(const DepositArrays& arrays);
-std::unique_ptr<Depositor> make_shared_tiles(const DepositArrays& arrays);
-std::unique_ptr<Depositor> make_adaptive(const DepositArrays& arrays);
-std::unique_ptr<Depositor> make_reproducible(const DepositArrays& arrays);
+// They are in three files, as they are slow to compile and the last needs other flags.
+Depositor make_global(const DepositArrays& arrays);
+Depositor make_shared_tiles(const DepositArrays& arrays);
+Depositor make_adaptive(const DepositArrays& arrays);
+Depositor make_reproducible(const DepositArrays& arrays);
 
 int largest_tile_size(const DepositProblem& problem);
 
@@ -46,40 +43,24 @@ Result with_physics(const DepositProblem& problem, Use use) {
   return use.template operator()<BeamCurrentXY, Order>();
 }
 
-template <class Method, class Physics>
-class BoundDepositor final : public Depositor {
- public:
-  template <class... Options>
-  explicit BoundDepositor(const DepositArrays& arrays, Options... options)
-      : method_(space_, arrays.problem.slice(), Physics{}, options...),
-        particles_(arrays.inputs.particles_in(arrays.inputs.arrays.data())) {
-    const std::int64_t plane = arrays.problem.slice().plane_size();
-    for (int o = 0; o < Physics::output_count; ++o) planes_.outputs[o] = arrays.outputs + o * plane;
-    for (int f = 0; f < Physics::field_count; ++f)
-      planes_.fields[f] = arrays.inputs.fields.data() + f * plane;
+template <class Method, class Physics, class... Options>
+Depositor bind_to(const DepositArrays& arrays, Options... options) {
+  const ExecutionSpace space;
+  const Slice slice = arrays.problem.slice();
+  const auto method = std::make_shared<Method>(space, slice, Physics{}, options...);
+  const Particles<3> particles = arrays.inputs.particles_in(arrays.inputs.arrays.data());
+  Planes<Physics> planes;
+  for (int o = 0; o < Physics::output_count; ++o)
+    planes.outputs[o] = arrays.outputs + o * slice.plane_size();
+  for (int f = 0; f < Physics::field_count; ++f)
+    planes.fields[f] = arrays.inputs.fields.data() + f * slice.plane_size();
+  Depositor depositor{
+      [space, method, particles, planes] { return method->run(space, particles, planes); }};
+  if constexpr (requires { &Method::bin; }) {
+    depositor.bin = [space, method, particles] { method->bin(space, particles); };
+    depositor.workspace_bytes = [method] { return method->workspace_bytes(); };
   }
-
-  DepositCounts run() override { return method_.run(space_, particles_, planes_); }
-
-  void bin() override {
-    if constexpr (has_bins) method_.bin(space_, particles_);
-  }
-
-  [[nodiscard]] std::int64_t workspace_bytes() const override {
-    if constexpr (has_bins) {
-      return method_.workspace_bytes();
-    } else {
-      return 0;
-    }
-  }
-
- private:
-  static constexpr bool has_bins = requires { &Method::bin; };
-
-  ExecutionSpace space_;
-  Method method_;
-  Particles<3> particles_;
-  Planes<Physics> planes_;
-};
+  return depositor;
+}
 
 }  // namespace halobench::bench

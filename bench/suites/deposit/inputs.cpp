@@ -1,12 +1,10 @@
-#include "suites/deposit/inputs.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <vector>
 
+#include "suites/deposit/problem.hpp"
 #include "suites/mirror.hpp"
-#include "suites/particle_check.hpp"
 #include "suites/random.hpp"
 
 namespace halobench::bench {

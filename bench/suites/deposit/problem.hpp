@@ -3,15 +3,18 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <vector>
 
+#include "halobench/deposit/physics.hpp"
 #include "halobench/deposit/slice.hpp"
+#include "halobench/platform/spaces.hpp"
 #include "halobench/platform/tuning.hpp"
+#include "suites/particle_check.hpp"
 
 namespace halobench::bench {
 
 enum class DepositKernel : std::uint8_t { current, explicit_sources, beam, beam_xy };
 enum class ParticleOrder : std::uint8_t { lattice, wake, reordered, sorted, shuffled };
-enum class DepositMethod : std::uint8_t { global, shared, adaptive, reproducible };
 
 /// A case of the deposit kind. Cells have size 1.
 struct DepositProblem {
@@ -22,10 +25,10 @@ struct DepositProblem {
   std::int64_t particles = 0;
   std::int64_t bad_particles = 0;
   ParticleOrder order{};
-  std::optional<std::array<double, 2>> beam_width;
+  std::optional<std::array<double, 2>> beam_width{};
   int shape_order = 2;
-  std::optional<int> tile_size;
-  DepositTuning tuning;
+  std::optional<int> tile_size{};
+  DepositTuning tuning{};
 
   [[nodiscard]] bool is_beam() const { return kernel >= DepositKernel::beam; }
   [[nodiscard]] bool is_explicit() const { return kernel == DepositKernel::explicit_sources; }
@@ -45,6 +48,28 @@ struct DepositProblem {
     return slice().plane_size() * std::int64_t{sizeof(double)};
   }
   [[nodiscard]] std::int64_t grid_bytes() const { return plane_bytes() * (outputs() + fields()); }
+};
+
+/// A case's particles and fields, on the device. docs/deposition.md defines them.
+struct DepositInputs {
+  explicit DepositInputs(const DepositProblem& problem);
+
+  /// The particles in a copy of `arrays` that starts at `values`.
+  [[nodiscard]] Particles<3> particles_in(double* values) const;
+
+  std::int64_t count;
+  std::int64_t stride;
+  DeviceArray<double> arrays;  ///< x, y, weight and three attributes, `stride` apart
+  DeviceArray<double> fields;  ///< plane after plane
+};
+
+/// A serial deposit, written from the formulas. It shares no arithmetic with the library.
+struct DepositReference {
+  DepositReference(const DepositProblem& problem, const DepositInputs& inputs);
+
+  std::vector<ExpectedSum> sums;  ///< for each stored cell, each output
+  double largest = 0;
+  std::int64_t rejected = 0;
 };
 
 }  // namespace halobench::bench

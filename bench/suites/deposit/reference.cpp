@@ -1,9 +1,8 @@
-#include "suites/deposit/reference.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <initializer_list>
 
+#include "suites/deposit/problem.hpp"
 #include "suites/mirror.hpp"
 
 namespace halobench::bench {

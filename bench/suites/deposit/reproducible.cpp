@@ -4,10 +4,9 @@
 
 namespace halobench::bench {
 
-std::unique_ptr<Depositor> make_reproducible(const DepositArrays& arrays) {
-  return with_physics<std::unique_ptr<Depositor>>(arrays.problem, [&]<class Physics, int Order>() {
-    return std::make_unique<BoundDepositor<ReproducibleDeposit<Physics, Order>, Physics>>(
-        arrays, arrays.problem.tuning);
+Depositor make_reproducible(const DepositArrays& arrays) {
+  return with_physics<Depositor>(arrays.problem, [&]<class Physics, int Order>() {
+    return bind_to<ReproducibleDeposit<Physics, Order>, Physics>(arrays, arrays.problem.tuning);
   });
 }
 

@@ -1,14 +1,11 @@
-#include "core/suite.hpp"
-
-#include <fmt/format.h>
-
-#include <cmath>
+// The kind `ghost_layout`: a compact derivative, with its ghosts in buffers or in the field.
 #include <numbers>
 
+#include "core/units.hpp"
 #include "halobench/input_error.hpp"
-#include "halobench/platform/vendor.hpp"
-#include "suites/ghost_layout/bench.hpp"
-#include "suites/transports.hpp"
+#include "halobench/platform/launch.hpp"
+#include "suites/ghost_layout/waves.hpp"
+#include "suites/parameters.hpp"
 
 namespace halobench::bench {
 namespace {
@@ -18,49 +15,63 @@ constexpr double counted_bytes_per_point = 48;  // three reads and three writes,
 /// Past this, rounding in the differences of a sine would hide a fault from the check.
 constexpr int max_points_on_all_ranks = 1 << 20;
 
-// In the order of GhostLayout.
-const std::vector<Variant> layouts{
-    {"separate", Origin::published, "derivative", "The solver reads ghosts in the receive buffers"},
-    {"packed", Origin::published, "derivative", "Ghosts in the field, packed and unpacked"},
-    {"datatype", Origin::published, "derivative",
-     "Ghosts in the field, moved by an MPI vector type"}};
-
 std::vector<Parameter> line_parameters() {
-  return {{.name = "n",
-           .type = Type::integer,
-           .default_value = 128,
-           .help = "Points of a line on each rank",
-           .min = min_line_points,
-           .max = max_line_points,
-           .group = "length",
-           .names_case = true},
-          {.name = "n_total",
-           .type = Type::integer,
-           .default_value = nullptr,
-           .help = "Or: on all ranks together",
-           .min = min_line_points,
-           .max = max_points_on_all_ranks,
-           .group = "length",
-           .names_case = true,
-           .growth = Growth::with_ranks},
-          {.name = "groups",
-           .type = Type::integer,
-           .default_value = 512,
-           .help = "Groups of 32 lines on a GPU, or of 16 on a CPU",
-           .min = 1,
-           .max = max_line_groups,
-           .group = "width",
-           .names_case = true},
-          {.name = "lines",
-           .type = Type::integer,
-           .default_value = nullptr,
-           .help = "Or: lines in all, a multiple of 32",
-           .min = 32,
-           .max = 1.0 * max_line_groups * lines_per_group(false),
-           .group = "width",
-           .names_case = true},
+  const auto length = [](const Parameter& one) { return one.in_group("length").naming(); };
+  const auto width = [](const Parameter& one) { return one.in_group("width").naming(); };
+  return {length({"n", Type::integer, 128, "Points of a line on each rank", min_line_points,
+                  max_line_points}),
+          length({"n_total",
+                  Type::integer,
+                  {},
+                  "Or: on all ranks together",
+                  min_line_points,
+                  max_points_on_all_ranks})
+              .growing(),
+          width({"groups", Type::integer, 512, "Groups of 32 lines on a GPU, or of 16 on a CPU", 1,
+                 max_line_groups}),
+          width({"lines",
+                 Type::integer,
+                 {},
+                 "Or: lines in all, a multiple of 32",
+                 32,
+                 1.0 * max_line_groups * lines_per_group(false)}),
           transport_parameter(Transport::direct),
           datatype_limit_parameter()};
+}
+
+int points_per_rank(const Workload& workload) {
+  const int ranks = workload.ranks;
+  const auto each = workload.find<std::int64_t>("n");
+  const std::int64_t total = each ? *each * ranks : workload.get<std::int64_t>("n_total");
+  if (total > max_points_on_all_ranks) {
+    throw InputError("n: " + std::to_string(ranks) + " ranks make lines of over " +
+                     std::to_string(max_points_on_all_ranks) + " points; lower it");
+  }
+  if (total % ranks != 0 || total / ranks < min_line_points) {
+    throw InputError("n_total: " + std::to_string(ranks) + " ranks need equal shares of " +
+                     std::to_string(min_line_points) + " or more; change it");
+  }
+  return static_cast<int>(total / ranks);
+}
+
+int count_groups(const Workload& workload) {
+  if (const auto groups = workload.find<int>("groups")) return *groups;
+  const int lines = workload.get<int>("lines");
+  if (lines % lines_per_group(true) != 0)
+    throw InputError("lines: they fill no whole groups; use a multiple of 32");
+  return lines / group_width;
+}
+
+LineOptions read_options(const Workload& workload) {
+  LineOptions options{.points = points_per_rank(workload),
+                      .groups = count_groups(workload),
+                      .transport = workload.chosen<Transport>(transport_parameter())};
+  options.spacing = 2 * std::numbers::pi / (options.points * workload.ranks);
+  return options;
+}
+
+std::int64_t values_in(const LineOptions& options, int rows) {
+  return std::int64_t{rows} * options.groups * group_width;
 }
 
 /// Twice the scheme's truncation error, the rounding of the differences, and the dropped coupling.
@@ -69,134 +80,125 @@ double error_bound(const LineOptions& options) {
   return 1e-3 * std::pow(squared, 3) + 2e-14 / squared + 20 * std::pow(0.19, options.points - 1);
 }
 
-class LineTrial final : public Trial {
+class LineRun {
  public:
-  LineTrial(const LineOptions& options, const Ranks& ranks, std::optional<double> time_limit)
-      : options_(options), ranks_(ranks), bench_(options, ranks), time_limit_(time_limit) {}
-
-  Verdict check(bool /*may_repeat*/) override {
-    call();
-    return inspect();
+  LineRun(const LineOptions& options, const Ranks& ranks)
+      : options_(options),
+        ranks_(ranks),
+        solver_(space_, ranks.comm(), options),
+        input_(allocate<double>(space_, "halobench::lines::input",
+                                values_in(options, options.points + 2 * options.ghost_rows()))),
+        output_(allocate<double>(space_, "halobench::lines::output",
+                                 values_in(options, options.points))),
+        rows_(upload(space_, "halobench::check::rows", waves::tabulate_rows(options, ranks))),
+        shares_(upload(space_, "halobench::check::shares",
+                       waves::draw_shares(options.groups * group_width))) {
+    Kokkos::parallel_for("halobench::check::load", sites(), data());
   }
-  void call() override { bench_.run({}); }
-  void fence() override { bench_.fence(); }
-  bool is_data_sound() override { return inspect().fault.empty(); }
-  PhasedCall phased_call() override {
-    return [this](const PhaseObserver& observer) { bench_.run(observer); };
-  }
-  [[nodiscard]] std::optional<double> time_limit() const override { return time_limit_; }
-  Json figures() override { return Json::object(); }
 
- private:
-  Verdict inspect() {
-    const LineFindings found = bench_.inspect();
-    const std::uint64_t wrong_ghosts = ranks_.sum(found.wrong_ghosts);
-    const double error = ranks_.max(found.largest_error);
-    const int width = lines_per_group(is_gpu_build());
-    const double points = 1.0 * options_.points * options_.groups * width * ranks_.size();
-    Verdict verdict{format_digest(ranks_.sum(found.digest)),
-                    "",
-                    counted_bytes_per_point * points,
-                    {{"transport", to_string(bench_.transport())}, {"lines_per_group", width}}};
-    if (std::isfinite(error)) verdict.figures["largest_error"] = error;
+  void run(const PhaseObserver& observer = {}) {
+    solver_.run(space_, input_.data(), output_.data(), observer);
+  }
+  void fence() const { space_.fence(fence_label_); }
+
+  Verdict check() {
+    run();
+    Verdict verdict{.useful_bytes = counted_bytes_per_point *
+                                    static_cast<double>(values_in(options_, options_.points)),
+                    .figures = {{"transport", to_string(solver_.transport())},
+                                {"lines_per_group", group_width}}};
+    std::uint64_t wrong_ghosts = 0;
+    double error = 0;
+    Kokkos::parallel_reduce("halobench::check::lines", sites(),
+                            waves::Inspect{data(), std::int64_t{options_.points} * ranks_.rank()},
+                            verdict.digest, wrong_ghosts, Kokkos::Max<double>(error));
+    wrong_ghosts = ranks_.sum(wrong_ghosts);
+    error = ranks_.max(error);
+    if (std::isfinite(error)) verdict.figures.set("largest_error", error);
     if (wrong_ghosts > 0) {
-      verdict.fault = fmt::format("wrong ghosts: {}", wrong_ghosts);
+      verdict.fault = "wrong ghosts: " + std::to_string(wrong_ghosts);
     } else if (error > error_bound(options_)) {
-      verdict.fault = fmt::format("the derivative is off by {:.1e}, where {:.1e} is allowed", error,
-                                  error_bound(options_));
+      verdict.fault = "the derivative is off by " + format_scientific(error) + ", where " +
+                      format_scientific(error_bound(options_)) + " is allowed";
     }
     return verdict;
   }
 
+ private:
+  [[nodiscard]] LongRange sites() const {
+    return {space_, 0, values_in(options_, options_.points + 2 * line_ghosts) / waves::Site::lanes};
+  }
+  [[nodiscard]] waves::Load data() const {
+    return {{rows_.data(), shares_.data(), options_.points},
+            solver_.lines_of(input_.data()),
+            {output_.data(), std::int64_t{options_.points} * group_width}};
+  }
+
+  ExecutionSpace space_;
   LineOptions options_;
   const Ranks& ranks_;
-  LineBench bench_;
-  std::optional<double> time_limit_;
+  CompactDerivative solver_;
+  DeviceArray<double> input_;
+  DeviceArray<double> output_;
+  DeviceArray<waves::SineAndCosine> rows_;
+  DeviceArray<waves::SineAndCosine> shares_;
+  std::string fence_label_ = "halobench::stencil::after_call";
 };
 
-int points_per_rank(const Json& parameters, int ranks) {
-  const std::int64_t total =
-      parameters.value("n_total", parameters.value("n", std::int64_t{0}) * ranks);
-  if (total > max_points_on_all_ranks) {
-    throw InputError(fmt::format("n: {} ranks make lines of over {} points; lower it", ranks,
-                                 max_points_on_all_ranks));
-  }
-  if (total % ranks != 0 || total / ranks < min_line_points) {
-    throw InputError(fmt::format("n_total: {} ranks need equal shares of {} or more; change it",
-                                 ranks, min_line_points));
-  }
-  return static_cast<int>(total / ranks);
+Trial set_up(Workload& workload, const Variant& variant, const Ranks& ranks) {
+  LineOptions options = read_options(workload);
+  options.layout = variant.as<GhostLayout>();
+  const auto lines = std::make_shared<LineRun>(options, ranks);
+  return {.work = {[lines] { lines->run(); }, [lines] { lines->fence(); }},
+          .check = [lines] { return lines->check(); },
+          .phased_call = [lines](const PhaseObserver& observer) { lines->run(observer); },
+          .time_limit = options.layout == GhostLayout::datatype
+                            ? workload.find<double>("datatype_seconds")
+                            : std::nullopt};
 }
 
-int count_groups(const Json& parameters) {
-  if (parameters.contains("groups")) return parameters["groups"];
-  const int lines = parameters["lines"];
-  if (lines % lines_per_group(true) != 0)
-    throw InputError("lines: they fill no whole groups; use a multiple of 32");
-  return lines / lines_per_group(is_gpu_build());
+double least_bytes(Workload& workload) {
+  const LineOptions options = read_options(workload);
+  return 2.0 * workload.ranks *
+         static_cast<double>(value_bytes * values_in(options, options.points));
 }
 
-class LineWorkload final : public Workload {
- public:
-  LineWorkload(const Json& parameters, int ranks)
-      : options_{.points = points_per_rank(parameters, ranks),
-                 .groups = count_groups(parameters),
-                 .transport = transport_of(parameters)},
-        datatype_seconds_(parameters["datatype_seconds"]),
-        ranks_(ranks) {
-    options_.spacing = 2 * std::numbers::pi / (options_.points * ranks);
-  }
+Footprint footprint(Workload& workload, const Variants& /*variants*/, int /*rank*/) {
+  const LineOptions options = read_options(workload);
+  const std::int64_t sent = value_bytes * values_in(options, 2 * (line_ghosts + 1));
+  const std::int64_t input = value_bytes * values_in(options, options.points + 2 * line_ghosts);
+  const std::int64_t shares = value_bytes * values_in(options, 2);
+  return {.device_bytes = 2 * input + 2 * sent + shares,
+          .host_bytes = shares,
+          .staging_bytes = 2 * sent,
+          .boxes = 1,
+          .values = input / value_bytes,
+          .peers = workload.ranks > 2 ? 2 : 1,
+          .message_bytes = sent};
+}
 
-  [[nodiscard]] double least_bytes() const override {
-    return 2.0 * ranks_ * options_.points * static_cast<double>(row_bytes());
-  }
-
-  Footprint footprint(const std::vector<const Variant*>& /*variants*/, int /*rank*/) override {
-    const std::int64_t sent = row_bytes() * 2 * (line_ghosts + 1);
-    const std::int64_t input = row_bytes() * (options_.points + 2 * line_ghosts);
-    const std::int64_t shares = 2 * row_bytes();
-    return {.device_bytes = 2 * input + 2 * sent + shares,
-            .host_bytes = shares,
-            .staging_bytes = 2 * sent,
-            .boxes = 1,
-            .values = input / value_bytes,
-            .peers = ranks_ > 2 ? 2 : 1,
-            .message_bytes = sent};
-  }
-
-  [[nodiscard]] std::optional<std::string> skip_reason(
-      const Variant& variant, const TransportSupport& support) const override {
-    const auto of_buffers = support.why_unusable(options_.transport);
-    return of_buffers || variant.name != "datatype" ? of_buffers
-                                                    : support.why_unusable(Transport::datatype);
-  }
-
-  std::unique_ptr<Trial> set_up(const Variant& variant, const Ranks& ranks) override {
-    options_.layout = variant_of<GhostLayout>(layouts, variant);
-    const bool is_limited = options_.layout == GhostLayout::datatype;
-    return std::make_unique<LineTrial>(
-        options_, ranks, is_limited ? std::optional(datatype_seconds_) : std::nullopt);
-  }
-
- private:
-  [[nodiscard]] std::int64_t row_bytes() const {
-    return value_bytes * options_.groups * lines_per_group(is_gpu_build());
-  }
-
-  LineOptions options_;
-  double datatype_seconds_;
-  int ranks_;
-};
+SkipReason skip_reason(Workload& workload, const Variant& variant,
+                       const TransportSupport& support) {
+  if (auto reason = support.why_unusable(read_options(workload).transport)) return reason;
+  if (variant.as<GhostLayout>() != GhostLayout::datatype) return std::nullopt;
+  return support.why_unusable(Transport::datatype);
+}
 
 const bool is_registered =
     register_suite({.kind = "ghost_layout",
                     .help = "a compact derivative, with ghosts in buffers or in the field",
                     .parameters = line_parameters(),
-                    .variants = layouts,
-                    .make_workload =
-                        [](const Json& parameters, int ranks, InputFiles& /*files*/) {
-                          return std::make_unique<LineWorkload>(parameters, ranks);
-                        },
+                    // In the order of GhostLayout.
+                    .variants = {{"separate", "The solver reads ghosts in the receive buffers",
+                                  Origin::published, true, "derivative"},
+                                 {"packed", "Ghosts in the field, packed and unpacked",
+                                  Origin::published, true, "derivative"},
+                                 {"datatype", "Ghosts in the field, moved by an MPI vector type",
+                                  Origin::published, true, "derivative"}},
+                    .set_up = set_up,
+                    .least_bytes = least_bytes,
+                    .footprint = footprint,
+                    .skip_reason = skip_reason,
                     .columns = {{"Pack", "pack_seconds", Unit::seconds},
                                 {"Exchange", "exchange_seconds", Unit::seconds},
                                 {"Unpack", "unpack_seconds", Unit::seconds},

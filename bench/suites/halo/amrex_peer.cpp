@@ -13,9 +13,9 @@
 
 #include <exception>
 #include <iostream>
+#include <memory>
 #include <string>
 
-#include "core/peer_error.hpp"
 #include "halobench/messages/gpu_aware_mpi.hpp"
 #include "halobench/platform/vendor.hpp"
 
@@ -102,9 +102,9 @@ class Runtime {
   bool has_trouble_ = false;
 };
 
-class AmrexExchange final : public Exchange {
+class AmrexField {
  public:
-  AmrexExchange(const FieldShape& shape, const HaloOptions& options, int gpu_ordinal)
+  AmrexField(const FieldShape& shape, const HaloOptions& options, int gpu_ordinal)
       : runtime_(gpu_ordinal), shape_(shape), options_(options) {
     const bool is_elsewhere = amrex_on_gpu && amrex::Gpu::Device::deviceId() != gpu_ordinal;
     runtime_.agree_on(is_elsewhere
@@ -136,7 +136,7 @@ class AmrexExchange final : public Exchange {
     runtime_.agree_on(trouble);
   }
 
-  std::vector<StoredBox> boxes() override {
+  std::vector<StoredBox> boxes() {
     std::vector<StoredBox> stored;
     for (const int box : shape_.local_boxes()) {
       stored.push_back({fabs_[box].dataPtr(), BoxStorage::dense(shape_.storage(box).points, 0)});
@@ -144,15 +144,13 @@ class AmrexExchange final : public Exchange {
     return stored;
   }
 
-  void call() override {
+  void exchange() {
     if (is_sum(options_.method)) {
       sum(fabs_);
     } else {
       fabs_.FillBoundary(periodicity_);
     }
   }
-
-  void fence() override { amrex::Gpu::streamSynchronize(); }
 
  private:
   template <class Fabs>
@@ -186,13 +184,12 @@ std::optional<std::string> amrex_skip_reason(HaloMethod method, int ranks, bool 
   return std::nullopt;
 }
 
-std::string amrex_name() {
-  return "AMReX " + amrex::Version();
-}
-
-std::unique_ptr<Exchange> make_amrex_exchange(const FieldShape& shape, const HaloOptions& options,
-                                              int gpu_ordinal) {
-  return std::make_unique<AmrexExchange>(shape, options, gpu_ordinal);
+Exchange make_amrex_exchange(const FieldShape& shape, const HaloOptions& options, int gpu_ordinal) {
+  const auto field = std::make_shared<AmrexField>(shape, options, gpu_ordinal);
+  return {.boxes = field->boxes(),
+          .call = [field] { field->exchange(); },
+          .fence = [] { amrex::Gpu::streamSynchronize(); },
+          .peer = "AMReX " + amrex::Version()};
 }
 
 }  // namespace halobench::bench

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <string>
 
@@ -14,13 +13,9 @@ namespace halobench::bench {
 /// Why this build's AMReX cannot run the method, if it cannot.
 std::optional<std::string> amrex_skip_reason(HaloMethod method, int ranks, bool on_gpu);
 
-/// Such as "AMReX 26.10".
-std::string amrex_name();
-
 /// The same boxes on the same ranks of MPI_COMM_WORLD, on the GPU with this ordinal, if any.
 /// Collective. Only one may exist at a time, and only where there is no reason to skip. Throws
 /// PeerError.
-std::unique_ptr<Exchange> make_amrex_exchange(const FieldShape& shape, const HaloOptions& options,
-                                              int gpu_ordinal);
+Exchange make_amrex_exchange(const FieldShape& shape, const HaloOptions& options, int gpu_ordinal);
 
 }  // namespace halobench::bench

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <vector>
 
-#include "suites/hash.hpp"
+#include "core/hash.hpp"
 
 namespace halobench::bench {
 namespace {

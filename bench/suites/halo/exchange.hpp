@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
+#include <string>
 #include <vector>
 
+#include "core/trial.hpp"
 #include "halobench/grid/field_shape.hpp"
-#include "halobench/phase_observer.hpp"
 
 namespace halobench::bench {
 
@@ -13,17 +15,16 @@ struct StoredBox {
   BoxStorage storage;
 };
 
-/// A field, and a fill or sum on it: ours or a peer's.
-class Exchange {
- public:
-  virtual ~Exchange() = default;
-
-  /// In the order of the shape's local boxes.
-  [[nodiscard]] virtual std::vector<StoredBox> boxes() = 0;
-  virtual void call() = 0;
-  /// A peer has no phases to report.
-  virtual void call_in_phases(const PhaseObserver& /*observer*/) { call(); }
-  virtual void fence() = 0;
+/// A field on the device, and a fill or sum on it. Its functions own the field.
+struct Exchange {
+  std::vector<StoredBox> boxes;  ///< in the order of the shape's local boxes
+  std::function<void()> call;
+  std::function<void()> fence = fence_device;
+  PhasedCall phased_call{};  ///< timed when a case on several ranks asks for `phases`
+  Values description{};      ///< figures for the record, timed or not
+  Values figures{};          ///< for a timed record
+  std::string peer{};        ///< the name and version of another library
+  std::optional<double> time_limit{};
 };
 
 }  // namespace halobench::bench

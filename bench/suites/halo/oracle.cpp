@@ -2,10 +2,10 @@
 
 #include <sstream>
 
+#include "core/hash.hpp"
 #include "halobench/grid/field.hpp"
 #include "halobench/platform/launch.hpp"
 #include "suites/halo/copy_finder.hpp"
-#include "suites/hash.hpp"
 
 namespace halobench::bench {
 namespace {

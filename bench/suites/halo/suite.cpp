@@ -1,90 +1,35 @@
-#include "core/suite.hpp"
-
-#include <algorithm>
-#include <array>
+// The kind `halo`: its parameters and variants, and how any fill or sum is checked.
+#include <cmath>
 
 #include "config/box_file.hpp"
-#include "halobench/halo/census.hpp"
+#include "core/registry.hpp"
 #include "halobench/input_error.hpp"
 #include "halobench/platform/vendor.hpp"
 #include "suites/field_costs.hpp"
 #include "suites/halo/amrex_peer.hpp"
-#include "suites/halo/own_exchange.hpp"
-#include "suites/halo/trial.hpp"
-#include "suites/transports.hpp"
-#include "suites/tuning_parameters.hpp"
+#include "suites/halo/oracle.hpp"
+#include "suites/halo/variant.hpp"
+#include "suites/parameters.hpp"
 
 namespace halobench::bench {
 namespace {
 
-struct HaloVariant {
-  const char* name;
-  Origin origin;
-  HaloMethod method;
-  const char* help;
-};
-
-constexpr auto halo_variants = std::to_array<HaloVariant>({
-    {"fill", Origin::published, HaloMethod::fill, "Ghosts take the value of their valid point"},
-    {"fill_sync", Origin::published, HaloMethod::fill_sync,
-     "A fill that also makes shared nodes agree"},
-    {"sum_old", Origin::published, HaloMethod::sum_old,
-     "Copies the field, then adds the copy back"},
-    {"sum_atomic", Origin::published, HaloMethod::sum_atomic,
-     "Copies the overlaps, then adds them atomically"},
-    {"sum_deterministic", Origin::published, HaloMethod::sum_deterministic,
-     "Copies the overlaps, then adds them tile by tile"},
-    {"sum_gather", Origin::ours, HaloMethod::sum_gather,
-     "Sums each point's copies in place, with the same bits everywhere"},
-    {"amrex_fill", Origin::peer, HaloMethod::fill, "AMReX's FillBoundary"},
-    {"amrex_sum", Origin::peer, HaloMethod::sum_atomic, "AMReX's SumBoundary"},
-    {"amrex_sum_deterministic", Origin::peer, HaloMethod::sum_deterministic,
-     "AMReX's SumBoundary with its deterministic flag"},
-});
-
 std::vector<Parameter> halo_parameters() {
   constexpr double side = max_cells_per_side;
-  return {
-      {"n_cell",
-       Type::integers_xyz,
-       64,
-       "Cells in the domain",
-       1,
-       side,
-       {},
-       {},
-       true,
-       Growth::with_ranks},
-      {"max_grid_size",
-       Type::integers_xyz,
-       32,
-       "Split the domain into boxes up to this size",
-       1,
-       side,
-       {},
-       "boxes",
-       true},
-      {"boxes",
-       Type::boxes,
-       nullptr,
-       "Or: disjoint boxes of cells, ends included",
-       0,
-       side,
-       {},
-       "boxes",
-       true,
-       Growth::impossible},
-      {"boxes_file",
-       Type::path,
-       nullptr,
-       "Or: an AMReX BoxArray as text",
-       0,
-       0,
-       {},
-       "boxes",
-       true,
-       Growth::impossible},
-      {"nghost", Type::integers_xyz, 2, "Ghost width", 0, max_nghost, {}, {}, true},
+  const auto of_boxes = [](const Parameter& parameter) {
+    return parameter.in_group("boxes").naming();
+  };
+  return with_tuning_parameters<HaloTuning>({
+      Parameter{"n_cell", Type::integers_xyz, 64, "Cells in the domain", 1, side}
+          .naming()
+          .growing(),
+      of_boxes({"max_grid_size", Type::integers_xyz, 32,
+                "Split the domain into boxes up to this size", 1, side}),
+      of_boxes({"boxes", Type::boxes, {}, "Or: disjoint boxes of cells, ends included", 0, side})
+          .growing(Growth::impossible),
+      of_boxes({"boxes_file", Type::path, {}, "Or: an AMReX BoxArray as text"})
+          .growing(Growth::impossible),
+      Parameter{"nghost", Type::integers_xyz, 2, "Ghost width", 0, max_nghost}.naming(),
       {"ncomp", Type::integer, 1, "Components", 1, max_ncomp},
       {"periodic", Type::booleans_xyz, true, "Whether the domain wraps round"},
       {"nodal", Type::booleans_xyz, false, "Whether points lie on cell faces"},
@@ -93,61 +38,50 @@ std::vector<Parameter> halo_parameters() {
       {"padding", Type::boolean, true, "Align rows; false stores boxes densely, as AMReX does"},
       {"borrowed", Type::boolean, false,
        "Give each box a dense array that the library does not own"},
-      transport_parameter(Transport::in_place),
+      transport_parameter(),
       datatype_limit_parameter(),
-      {.name = "phases",
-       .type = Type::boolean,
-       .default_value = false,
-       .help = "On several ranks, also time each phase, and count messages",
-       .affects = Affects::sampling},
-  };
+      Parameter{"phases", Type::boolean, false,
+                "On several ranks, also time each phase, and count messages"}
+          .affecting(Affects::sampling),
+  });
 }
 
-std::shared_ptr<const Layout> read_layout(const Domain& domain, const Flags3& nodal, int ranks,
-                                          const std::string& path, InputFiles& files) try {
-  const std::string& text = files.read(path);
-  try {
-    return std::make_shared<const Layout>(domain, parse_box_array(text, nodal), ranks);
-  } catch (const InputError& error) {
-    throw error.within(path);
+/// In the order of the suite's variants.
+std::vector<HaloVariant>& halo_variants() {
+  static std::vector<HaloVariant> all;
+  return all;
+}
+
+std::vector<Box> to_boxes(const Value::List& corners) {
+  std::vector<Box> boxes(corners.size() / 6);
+  for (std::size_t at = 0; at < corners.size(); ++at) {
+    Box& box = boxes[at / 6];
+    (at % 6 < 3 ? box.lo : box.hi)[at % 3] = static_cast<int>(corners[at]);
   }
-} catch (const InputError& error) {
-  throw error.within("boxes_file");
+  return boxes;
 }
 
-/// The most messages and bytes that a rank sends in a call, as keys of a record. Collective.
-Json count_messages(const FieldShape& shape, const HaloOptions& options, const Ranks& ranks) {
-  const HaloCensus census = take_census(shape, options);
-  return {{"messages", ranks.most(census.messages_sent)},
-          {"bytes_sent", ranks.most(census.bytes_sent)}};
-}
-
-class HaloWorkload final : public Workload {
+class HaloCase {
  public:
-  HaloWorkload(const Json& parameters, int ranks, InputFiles& files)
-      : domain_{parameters["n_cell"], parameters["periodic"]},
-        field_{parameters["nghost"], parameters["ncomp"], parameters["nodal"],
-               parameters["padding"]},
-        dst_nghost_(parameters["dst_nghost"]),
-        tuning_(read_tuning<HaloTuning>(parameters)),
-        is_borrowed_(parameters["borrowed"]),
-        transport_(transport_of(parameters)),
-        datatype_seconds_(parameters["datatype_seconds"]),
-        times_phases_(parameters["phases"] && ranks > 1),
-        ranks_(ranks) {
-    require_valid(HaloOptions{.dst_nghost = dst_nghost_}, field_.nghost);
-    if (parameters.contains("boxes")) {
-      std::vector<Box> boxes;
-      for (const Json& box : parameters["boxes"]) boxes.push_back({box["lo"], box["hi"]});
-      layout_ = std::make_shared<const Layout>(domain_, std::move(boxes), ranks);
-    } else if (parameters.contains("boxes_file")) {
-      layout_ = read_layout(domain_, field_.nodal, ranks, parameters["boxes_file"], files);
+  explicit HaloCase(const Workload& workload)
+      : domain_{workload.get<Index3>("n_cell"), workload.get<Flags3>("periodic")},
+        field_{workload.get<Index3>("nghost"), workload.get<int>("ncomp"),
+               workload.get<Flags3>("nodal"), workload.get<bool>("padding")},
+        options_{.dst_nghost = workload.get<Index3>("dst_nghost"),
+                 .transport = workload.chosen<Transport>(transport_parameter()),
+                 .tuning = read_tuning<HaloTuning>(workload)},
+        ranks_(workload.ranks) {
+    require_valid(HaloOptions{.dst_nghost = options_.dst_nghost}, field_.nghost);
+    if (const auto corners = workload.find<Value::List>("boxes")) {
+      use_boxes(to_boxes(*corners));
+    } else if (const auto path = workload.find<std::string>("boxes_file")) {
+      read_boxes(workload, *path);
     } else {
-      max_grid_size_ = parameters["max_grid_size"];
+      max_grid_size_ = workload.get<Index3>("max_grid_size");
     }
   }
 
-  [[nodiscard]] double least_bytes() const override {
+  [[nodiscard]] double least_bytes() const {
     if (!layout_) return stored_bytes(domain_.n_cell, max_grid_size_, field_);
     double bytes = 0;
     for (const Box& box : layout_->boxes())
@@ -155,99 +89,218 @@ class HaloWorkload final : public Workload {
     return bytes;
   }
 
-  Footprint footprint(const std::vector<const Variant*>& variants, int rank) override {
-    std::vector<HaloOptions> exchanges;
-    exchanges.reserve(variants.size());
-    for (const Variant* variant : variants) exchanges.push_back(options_for(*variant));
-    return field_footprint(shape_for(rank), exchanges);
-  }
-
-  [[nodiscard]] std::optional<std::string> skip_reason(
-      const Variant& variant, const TransportSupport& support) const override {
-    const HaloMethod method = options_for(variant).method;
-    if (variant.origin == Origin::peer) return amrex_skip_reason(method, ranks_, support.is_gpu);
-    if (const char* reason = mismatch(method, transport_)) return reason;
-    if (is_borrowed_ && method == HaloMethod::sum_old) return "sum_old cannot copy borrowed boxes";
-    if (is_borrowed_ && transport_ == Transport::in_place)
-      return "borrowed boxes lie in no shared window";
-    return ranks_ == 1 ? std::nullopt : support.why_unusable(transport_);
-  }
-
-  std::unique_ptr<Trial> set_up(const Variant& variant, const Ranks& ranks) override {
-    const FieldShape shape = shape_for(ranks.rank());
-    HaloOptions options = options_for(variant);
-    if (variant.origin == Origin::peer) {
-      const auto gpu = current_gpu();
-      return std::make_unique<HaloTrial>(
-          make_amrex_exchange(shape, options, gpu ? gpu->ordinal : -1), shape, options, ranks,
-          HaloTrialOptions{.keeps_owner_rule = false, .description = {{"peer", amrex_name()}}});
-    }
-    options.transport = transport_;
-    OwnExchange own = make_own_exchange(shape, options, is_borrowed_, ranks);
-    HaloTrialOptions trial{
-        .times_phases = times_phases_,
-        .figures = {{"plan_seconds", own.plan_seconds}, {"plan_bytes", own.plan_bytes}}};
-    if (ranks_ > 1) trial.description["transport"] = to_string(own.transport);
-    if (own.transport == Transport::datatype) trial.time_limit = datatype_seconds_;
-    if (times_phases_) trial.description.update(count_messages(own.shape, options, ranks));
-    return std::make_unique<HaloTrial>(std::move(own.exchange), shape, options, ranks,
-                                       std::move(trial));
-  }
-
- private:
-  /// Splits the domain only now, after `least_bytes` has had its say.
+  /// The domain is split only here, so that a case which is far too large is refused at once.
   FieldShape shape_for(int rank) {
-    if (!layout_) {
-      layout_ = std::make_shared<const Layout>(
-          domain_, split_domain(domain_.n_cell, max_grid_size_), ranks_);
-    }
+    if (!layout_) use_boxes(split_domain(domain_.n_cell, max_grid_size_));
     return {layout_, rank, field_};
   }
 
   [[nodiscard]] HaloOptions options_for(const Variant& variant) const {
-    return {.method = std::ranges::find(halo_variants, variant.name, &HaloVariant::name)->method,
-            .dst_nghost = dst_nghost_,
-            .tuning = tuning_};
+    HaloOptions options = options_;
+    options.method = halo_variants().at(variant.number).method;
+    return options;
+  }
+
+ private:
+  void use_boxes(std::vector<Box> boxes) {
+    layout_ = std::make_shared<const Layout>(domain_, std::move(boxes), ranks_);
+  }
+
+  void read_boxes(const Workload& workload, const std::string& path) {
+    std::string place = "boxes_file";
+    try {
+      const std::string& text = workload.read_file(path);
+      place += ": " + path;
+      use_boxes(parse_box_array(text, field_.nodal));
+    } catch (const InputError& error) {
+      throw error.within(place);
+    }
   }
 
   Domain domain_;
   FieldOptions field_;
-  Index3 dst_nghost_;
-  HaloTuning tuning_;
-  bool is_borrowed_;
-  Transport transport_;
-  double datatype_seconds_;
-  bool times_phases_;
+  HaloOptions options_;
   int ranks_;
   Index3 max_grid_size_{};
   std::shared_ptr<const Layout> layout_;
 };
 
-Suite halo_suite() {
-  Suite suite{"halo",
-              "ghost-cell fill and sum",
-              with_tuning_parameters<HaloTuning>(halo_parameters()),
-              {},
-              [](const Json& parameters, int ranks, InputFiles& files) {
-                return std::make_unique<HaloWorkload>(parameters, ranks, files);
-              },
-              {{"Plan", "plan_seconds", Unit::seconds},
-               {"Transport", "transport", Unit::text},
-               {"Pack", "pack_seconds", Unit::seconds},
-               {"Send", "send_seconds", Unit::seconds},
-               {"Local", "local_seconds", Unit::seconds},
-               {"Wait", "wait_seconds", Unit::seconds},
-               {"Unpack", "unpack_seconds", Unit::seconds},
-               {"Messages / rank", "messages", Unit::count},
-               {"Sent / rank", "bytes_sent", Unit::bytes}},
-              "lower n_cell, nghost or ncomp, or use more nodes"};
-  for (const auto& [name, origin, method, help] : halo_variants) {
-    suite.variants.push_back({name, origin, is_sum(method) ? "sum" : "fill", help});
+/// Any variant's exchange, with the oracle that loads and checks its field.
+class CheckedExchange {
+ public:
+  CheckedExchange(const HaloVariant& variant, const HaloSetup& setup)
+      : exchange(variant.set_up(setup)),
+        oracle(setup.shape, exchange.boxes),
+        options_(setup.options),
+        ranks_(setup.ranks),
+        is_nodal_(setup.shape.options().nodal != Flags3{}),
+        is_peer_(variant.origin == Origin::peer),
+        is_once_(setup.workload.is_once) {}
+
+  Verdict check() {
+    const bool is_fill = !is_sum(options_.method);
+    Verdict verdict = check_on(is_fill ? Input::by_position : Input::by_copy);
+    if (is_once_ || !verdict.fault.empty()) return verdict;
+    // The digest's input cannot tell the copies of a shared node apart, nor the order of a sum.
+    // A peer may take a shared node from any box that has it.
+    if (is_fill && is_nodal_ && !is_peer_) {
+      verdict.fault = check_on(Input::by_copy).fault;
+    } else if (options_.method == HaloMethod::sum_gather) {
+      verdict.fault = check_on(Input::inexact).fault;
+    }
+    return verdict;
   }
-  return suite;
+
+  [[nodiscard]] std::int64_t reset() const {
+    oracle.load(Input::positive);
+    // Values grow by a factor only where one sum's targets are another's sources.
+    const bool compounds = most_copies_ > 1 && (is_nodal_ || options_.dst_nghost != Index3{});
+    constexpr double spare_exponent = 1000;
+    return compounds ? static_cast<std::int64_t>(spare_exponent / std::log2(most_copies_))
+                     : unlimited_calls;
+  }
+
+  Exchange exchange;
+  Oracle oracle;
+
+ private:
+  /// The fault is the same on all ranks.
+  Verdict check_on(Input input) {
+    oracle.load(input);
+    exchange.call();
+    exchange.fence();
+    const Findings findings = oracle.check(input, options_);
+    most_copies_ = ranks_.max(findings.most_copies);
+    const std::uint64_t wrong = ranks_.sum(findings.wrong_values);
+    const std::string example = ranks_.first(findings.example);
+    return {.digest = findings.digest,
+            .fault = wrong == 0 ? "" : "wrong values: " + std::to_string(wrong) + "; " + example,
+            .useful_bytes = findings.useful_bytes,
+            .figures = exchange.description,
+            .peer = exchange.peer};
+  }
+
+  HaloOptions options_;
+  const Ranks& ranks_;
+  bool is_nodal_;
+  bool is_peer_;
+  bool is_once_;
+  double most_copies_ = 1;
+};
+
+HaloCase& case_of(Workload& workload) {
+  return workload.shared<HaloCase>(workload);
 }
 
-const bool is_registered = register_suite(halo_suite());
+Trial set_up(Workload& workload, const Variant& variant, const Ranks& ranks) {
+  HaloCase& halo = case_of(workload);
+  const auto checked = std::make_shared<CheckedExchange>(
+      halo_variants().at(variant.number),
+      HaloSetup{workload, halo.shape_for(ranks.rank()), halo.options_for(variant), ranks});
+  const Exchange& exchange = checked->exchange;
+  const bool times_phases = workload.get<bool>("phases") && ranks.size() > 1;
+  return {.work = {exchange.call, exchange.fence, [checked] { return checked->reset(); }},
+          .check = [checked] { return checked->check(); },
+          .is_data_sound = [checked] { return checked->oracle.is_finite_and_non_zero(); },
+          .figures = [checked] { return checked->exchange.figures; },
+          .phased_call = times_phases ? exchange.phased_call : PhasedCall(),
+          .time_limit = exchange.time_limit};
+}
+
+Footprint footprint(Workload& workload, const Variants& variants, int rank) {
+  std::vector<HaloOptions> exchanges;
+  for (const Variant* variant : variants) {
+    exchanges.push_back(case_of(workload).options_for(*variant));
+    exchanges.back().transport = Transport::automatic;
+  }
+  return field_footprint(case_of(workload).shape_for(rank), exchanges);
+}
+
+SkipReason skip_reason(Workload& workload, const Variant& variant,
+                       const TransportSupport& support) {
+  const auto& own = halo_variants().at(variant.number).skip_reason;
+  return own ? own(workload, case_of(workload).options_for(variant), support) : std::nullopt;
+}
+
+void add(HaloVariant variant) {
+  add_variant("halo", {variant.name, variant.help, variant.origin, true,
+                       is_sum(variant.method) ? "sum" : "fill"});
+  halo_variants().push_back(std::move(variant));
+}
+
+void add_library_variant(const char* name, Origin origin, HaloMethod method, const char* help) {
+  const auto why_not = [](const Workload& workload, const HaloOptions& options,
+                          const TransportSupport& support) -> SkipReason {
+    if (const char* reason = mismatch(options.method, options.transport)) return reason;
+    if (workload.get<bool>("borrowed")) {
+      if (options.method == HaloMethod::sum_old) return "sum_old cannot copy borrowed boxes";
+      if (options.transport == Transport::in_place) return "borrowed boxes lie in no shared window";
+    }
+    return workload.ranks == 1 ? std::nullopt : support.why_unusable(options.transport);
+  };
+  add({name, help, method, make_library_exchange, why_not, origin});
+}
+
+void add_amrex_variant(const char* name, HaloMethod method, const char* help) {
+  const auto make = [](const HaloSetup& setup) {
+    const auto gpu = current_gpu();
+    return make_amrex_exchange(setup.shape, setup.options, gpu ? gpu->ordinal : -1);
+  };
+  const auto why_not = [](const Workload& workload, const HaloOptions& options,
+                          const TransportSupport& support) {
+    return amrex_skip_reason(options.method, workload.ranks, support.is_gpu);
+  };
+  add({name, help, method, make, why_not, Origin::peer});
+}
+
+/// Another file's initializer may add a variant before this file's have run, so either calls it.
+bool register_halo_once() {
+  if (!halo_variants().empty()) return true;
+  register_suite({.kind = "halo",
+                  .help = "ghost-cell fill and sum",
+                  .parameters = halo_parameters(),
+                  .variants = {},
+                  .set_up = set_up,
+                  .least_bytes = [](Workload& workload) { return case_of(workload).least_bytes(); },
+                  .footprint = footprint,
+                  .skip_reason = skip_reason,
+                  .columns = {{"Plan", "plan_seconds", Unit::seconds},
+                              {"Transport", "transport", Unit::text},
+                              {"Pack", "pack_seconds", Unit::seconds},
+                              {"Send", "send_seconds", Unit::seconds},
+                              {"Local", "local_seconds", Unit::seconds},
+                              {"Wait", "wait_seconds", Unit::seconds},
+                              {"Unpack", "unpack_seconds", Unit::seconds},
+                              {"Messages / rank", "messages", Unit::count},
+                              {"Sent / rank", "bytes_sent", Unit::bytes}},
+                  .how_to_shrink = "lower n_cell, nghost or ncomp, or use more nodes"});
+  add_library_variant("fill", Origin::published, HaloMethod::fill,
+                      "Ghosts take the value of their valid point");
+  add_library_variant("fill_sync", Origin::published, HaloMethod::fill_sync,
+                      "A fill that also makes shared nodes agree");
+  add_library_variant("sum_old", Origin::published, HaloMethod::sum_old,
+                      "Copies the field, then adds the copy back");
+  add_library_variant("sum_atomic", Origin::published, HaloMethod::sum_atomic,
+                      "Copies the overlaps, then adds them atomically");
+  add_library_variant("sum_deterministic", Origin::published, HaloMethod::sum_deterministic,
+                      "Copies the overlaps, then adds them tile by tile");
+  add_library_variant("sum_gather", Origin::ours, HaloMethod::sum_gather,
+                      "Sums each point's copies in place, with the same bits everywhere");
+  add_amrex_variant("amrex_fill", HaloMethod::fill, "AMReX's FillBoundary");
+  add_amrex_variant("amrex_sum", HaloMethod::sum_atomic, "AMReX's SumBoundary");
+  add_amrex_variant("amrex_sum_deterministic", HaloMethod::sum_deterministic,
+                    "AMReX's SumBoundary with its deterministic flag");
+  return true;
+}
+
+const bool is_registered = register_halo_once();
 
 }  // namespace
+
+bool add_halo_variant(HaloVariant variant) {
+  register_halo_once();
+  add(std::move(variant));
+  return true;
+}
+
 }  // namespace halobench::bench

@@ -1,13 +1,12 @@
-#include "core/suite.hpp"
-
-#include <fmt/format.h>
-
+// The kind `particle_mesh`: masses into the boxes of a periodic domain, then SumBoundary.
 #include <algorithm>
-#include <set>
+#include <cmath>
 
+#include "halobench/deposit/mesh.hpp"
 #include "halobench/deposit/slice.hpp"
 #include "suites/field_costs.hpp"
-#include "suites/particle_mesh/bench.hpp"
+#include "suites/mirror.hpp"
+#include "suites/parameters.hpp"
 #include "suites/particle_mesh/share.hpp"
 
 namespace halobench::bench {
@@ -16,43 +15,170 @@ namespace {
 constexpr FieldOptions mass_field{.nghost = {2, 2, 2}};
 constexpr std::int64_t bytes_per_particle = 4 * sizeof(double) + sizeof(int);
 
-// In the order of MeshMethod.
-const std::vector<Variant> methods{
-    {"atomic", Origin::published, "particle_mesh", "Atomic adds, then the atomic SumBoundary",
-     false},
-    {"reproducible", Origin::ours, "particle_mesh",
-     "Exact sums, with the same bits for any ranks, boxes and threads"}};
+MeshProblem read_problem(const Workload& workload) {
+  const auto particles = workload.get<std::int64_t>("particles");
+  return {particles, std::min(workload.get<std::int64_t>("bad_particles"), particles),
+          workload.get<std::string>("distribution") == "clustered",
+          workload.get<int>("shape_order")};
+}
+
+struct MeshLayout {
+  explicit MeshLayout(const Workload& workload) {
+    const auto n_cell = workload.get<Index3>("n_cell");
+    layout = std::make_shared<const Layout>(
+        Domain{n_cell}, split_domain(n_cell, workload.get<Index3>("max_grid_size")),
+        workload.ranks);
+  }
+
+  std::shared_ptr<const Layout> layout;
+};
+
+FieldShape shape_for(Workload& workload, int rank) {
+  return {workload.shared<MeshLayout>(workload).layout, rank, mass_field};
+}
+
+/// One rank's particles, field and reference, which all variants share.
+struct MeshCase {
+  MeshCase(const Workload& workload, const FieldShape& shape)
+      : problem(read_problem(workload)), share(problem, shape), field(space, shape) {
+    for (int axis = 0; axis < 3; ++axis) {
+      positions[axis] = gather<double>([&](const auto& one) { return one.position[axis]; });
+    }
+    masses = gather<double>([](const auto& one) { return one.mass; });
+    boxes = gather<int>([](const auto& one) { return one.box; });
+  }
+
+  template <class T, class Member>
+  [[nodiscard]] DeviceArray<T> gather(Member member) const {
+    return fill_on_host<T>(
+        "halobench::bench::particles", std::ssize(share.particles),
+        [&](T* values) { std::ranges::transform(share.particles, values, member); });
+  }
+
+  /// Returns how many particles were rejected.
+  std::int64_t run(MeshDeposit& deposit) const {
+    const auto& [x, y, z] = positions;
+    return deposit.run(
+        space,
+        {std::ssize(share.particles), {x.data(), y.data(), z.data()}, masses.data(), boxes.data()},
+        field);
+  }
+
+  /// Collective.
+  Verdict check(MeshDeposit& deposit, const Ranks& ranks) const {
+    // The last call's answer must not stand in for this one's.
+    Kokkos::deep_copy(space, field.values(), -1);
+    const auto rejected =
+        static_cast<std::int64_t>(ranks.sum(static_cast<std::uint64_t>(run(deposit))));
+    const FieldShape& shape = field.shape();
+    const auto values = on_host(field.values());
+    std::uint64_t digest = 0;
+    std::int64_t bytes = std::ssize(share.particles) * bytes_per_particle;
+    long double mass = 0;
+    WrongValues wrong;
+    for (const int box : shape.local_boxes()) {
+      const Box valid = shape.valid(box);
+      const BoxStorage& storage = shape.storage(box);
+      bytes += valid.volume() * std::int64_t{sizeof(double)};
+      for_each_tile(valid, valid.lo, {valid.extent()[0], 1, 1}, [&](const Box& row) {
+        long double row_mass = 0;
+        for (Index3 cell = row.lo; cell[0] <= row.hi[0]; ++cell[0]) {
+          const double value = values(storage.offset_of(cell));
+          const ExpectedSum& expected = share.sums[storage.offset_of(cell)];
+          digest += digest_term(cell, value);
+          row_mass += value;
+          if (!expected.admits(value, share.largest)) wrong.add(cell, value, expected.sum);
+        }
+        mass += row_mass;
+      });
+    }
+    const long double missing = std::abs(ranks.sum(mass) - share.total_mass);
+    const auto error =
+        static_cast<double>(share.total_mass > 0 ? missing / share.total_mass : missing);
+    return {digest,
+            describe_faults({ranks.sum(wrong.count), ranks.first(wrong.example)}, rejected,
+                            problem.bad_particles),
+            static_cast<double>(bytes),
+            {{"particles", problem.particles}, {"mass_error", error}, {"rejected", rejected}}};
+  }
+
+  ExecutionSpace space;
+  MeshProblem problem;
+  MeshShare share;
+  Field field;
+  std::array<DeviceArray<double>, 3> positions;
+  DeviceArray<double> masses;
+  DeviceArray<int> boxes;
+};
+
+Trial set_up(Workload& workload, const Variant& variant, const Ranks& ranks) {
+  const MeshCase& mesh = workload.shared<MeshCase>(workload, shape_for(workload, ranks.rank()));
+  const auto deposit =
+      std::make_shared<MeshDeposit>(mesh.space, mesh.field.shape(), ranks.comm(),
+                                    MeshOptions{variant.as<MeshMethod>(),
+                                                mesh.problem.shape_order,
+                                                {0, 0, 0},
+                                                workload.get<std::array<double, 3>>("n_cell")});
+  const auto check = [&mesh, &ranks, deposit, worst = 0.0]() mutable {
+    Verdict verdict = mesh.check(*deposit, ranks);
+    worst = std::max(worst, verdict.figures.get<double>("mass_error"));
+    verdict.figures.set("mass_error", worst);
+    return verdict;
+  };
+  return {.work = {[&mesh, deposit] { mesh.run(*deposit); }, no_fence},
+          .check = check,
+          .repeats = workload.get<int>("repeats"),
+          .figures = [&ranks, deposit] {
+            return Values{{"workspace_bytes", ranks.most(deposit->workspace_bytes())}};
+          }};
+}
+
+double least_bytes(Workload& workload) {
+  return stored_bytes(workload.get<Index3>("n_cell"), workload.get<Index3>("max_grid_size"),
+                      mass_field) +
+         workload.get<double>("particles") * bytes_per_particle;
+}
+
+Footprint footprint(Workload& workload, const Variants& variants, int rank) {
+  const MeshProblem problem = read_problem(workload);
+  const FieldShape shape = shape_for(workload, rank);
+  Footprint needs;
+  if (std::ranges::count(variants, MeshMethod::reproducible, &Variant::as<MeshMethod>) > 0) {
+    // Its sums are stored, and travel, as a field of two components would.
+    needs = field_footprint(shape.with_components(2), {{HaloMethod::sum_gather}});
+    needs.device_bytes += shape.size() * std::int64_t{sizeof(double) + sizeof(std::uint8_t)};
+  } else {
+    needs = field_footprint(shape, {{HaloMethod::sum_atomic}});
+  }
+
+  // A cluster may fall to one rank.
+  const std::int64_t particles =
+      problem.is_clustered ? problem.particles
+                           : problem.particles * needs.boxes / std::ssize(shape.layout().boxes());
+  constexpr std::int64_t sorting_bytes = 2 * sizeof(int);
+  needs.device_bytes += particles * (bytes_per_particle + sorting_bytes);
+  needs.host_bytes +=
+      3 * particles * std::int64_t{sizeof(MeshShare::Particle)} +  // to grow and sort
+      shape.size() * std::int64_t{sizeof(ExpectedSum)};
+  needs.staging_bytes += shape.size() * std::int64_t{sizeof(double)};
+  return needs;
+}
 
 std::vector<Parameter> mesh_parameters() {
   constexpr double most = max_particles;
+  constexpr double side = max_cells_per_side;
   return {
-      {.name = "n_cell",
-       .type = Type::integers_xyz,
-       .default_value = 64,
-       .help = "Cells in the periodic domain",
-       .min = 1,
-       .max = max_cells_per_side,
-       .names_case = true,
-       .growth = Growth::with_ranks},
-      {.name = "max_grid_size",
-       .type = Type::integers_xyz,
-       .default_value = 32,
-       .help = "Split the domain into boxes up to this size",
-       .min = 1,
-       .max = max_cells_per_side,
-       .names_case = true},
-      {.name = "particles",
-       .type = Type::integer,
-       .default_value = 100'000,
-       .help = "On all ranks together",
-       .max = most,
-       .names_case = true,
-       .growth = Growth::with_ranks},
-      {.name = "distribution",
-       .type = Type::choice,
-       .default_value = "uniform",
-       .help = "Clustered is Gaussian round the domain's centre",
-       .choices = {"uniform", "clustered"}},
+      Parameter{"n_cell", Type::integers_xyz, 64, "Cells in the periodic domain", 1, side}
+          .naming()
+          .growing(),
+      Parameter{"max_grid_size", Type::integers_xyz, 32,
+                "Split the domain into boxes up to this size", 1, side}
+          .naming(),
+      Parameter{"particles", Type::integer, 100'000, "On all ranks together", 0, most}
+          .naming()
+          .growing(),
+      choice("distribution", "Clustered is Gaussian round the domain's centre",
+             {"uniform", "clustered"}),
       {"shape_order", Type::integer, 1, "Degree of the particles' B-spline; 1 is cloud-in-cell", 0,
        max_shape_order},
       repeats_parameter(20),
@@ -61,136 +187,23 @@ std::vector<Parameter> mesh_parameters() {
   };
 }
 
-class MeshTrial final : public Trial {
- public:
-  MeshTrial(MeshBench& bench, MeshMethod method, int repeats, std::int64_t particles, double cells)
-      : bench_(bench), method_(method), repeats_(repeats), particles_(particles), cells_(cells) {
-    bench_.use(method);
-  }
-
-  Verdict check(bool may_repeat) override {
-    std::set<std::uint64_t> digests;
-    MeshOutcome outcome;
-    double mass_error = 0;
-    for (int repeat = 0; repeat < (may_repeat ? repeats_ : 1) && outcome.fault.empty(); ++repeat) {
-      call();
-      outcome = bench_.inspect();
-      digests.insert(outcome.digest);
-      mass_error = std::max(mass_error, outcome.mass_error);
-    }
-    if (outcome.fault.empty() && method_ == MeshMethod::reproducible && digests.size() > 1) {
-      outcome.fault = fmt::format("its repeats gave {} different results", digests.size());
-    }
-    return {format_digest(outcome.digest),
-            outcome.fault,
-            static_cast<double>(particles_ * bytes_per_particle) + cells_ * sizeof(double),
-            {{"particles", particles_},
-             {"distinct_results", digests.size()},
-             {"mass_error", mass_error},
-             {"rejected", outcome.rejected}}};
-  }
-
-  void call() override { bench_.run(); }
-  void fence() override {}  // a call ends with its own
-  bool is_data_sound() override { return bench_.inspect().fault.empty(); }
-  Json figures() override { return {{"workspace_bytes", bench_.workspace_bytes()}}; }
-
- private:
-  MeshBench& bench_;
-  MeshMethod method_;
-  int repeats_;
-  std::int64_t particles_;
-  double cells_;
-};
-
-class MeshWorkload final : public Workload {
- public:
-  MeshWorkload(const Json& parameters, int ranks)
-      : problem_{parameters["particles"],
-                 std::min(parameters["bad_particles"], parameters["particles"]),
-                 parameters["distribution"] == "clustered", parameters["shape_order"]},
-        n_cell_(parameters["n_cell"]),
-        max_grid_size_(parameters["max_grid_size"]),
-        repeats_(parameters["repeats"]),
-        ranks_(ranks) {}
-
-  [[nodiscard]] double least_bytes() const override {
-    return stored_bytes(n_cell_, max_grid_size_, mass_field) +
-           static_cast<double>(problem_.particles * bytes_per_particle);
-  }
-
-  Footprint footprint(const std::vector<const Variant*>& variants, int rank) override {
-    const FieldShape shape = shape_for(rank);
-    Footprint needs = field_footprint(shape, {{HaloMethod::sum_atomic}});
-    if (std::ranges::count(variants, MeshMethod::reproducible,
-                           [](const Variant* one) { return method_of(*one); }) > 0) {
-      // Its sums are stored, and travel, as a field of two components would.
-      needs = field_footprint(shape.with_components(2), {{HaloMethod::sum_gather}});
-      needs.device_bytes += shape.size() * std::int64_t{sizeof(double) + sizeof(std::uint8_t)};
-    }
-
-    // A cluster may fall to one rank.
-    const std::int64_t particles =
-        problem_.is_clustered ? problem_.particles
-                              : problem_.particles * needs.boxes / std::ssize(layout_->boxes());
-    const std::int64_t field_bytes = shape.size() * std::int64_t{sizeof(double)};
-    constexpr std::int64_t sorting_bytes = 2 * sizeof(int);
-    needs.device_bytes += particles * (bytes_per_particle + sorting_bytes);
-    needs.host_bytes +=
-        3 * particles * std::int64_t{sizeof(MeshShare::Particle)} +  // to grow and sort
-        shape.size() * std::int64_t{sizeof(ExpectedSum)};
-    needs.staging_bytes += field_bytes;
-    return needs;
-  }
-
-  [[nodiscard]] std::optional<std::string> skip_reason(
-      const Variant& /*variant*/, const TransportSupport& /*support*/) const override {
-    return std::nullopt;
-  }
-
-  std::unique_ptr<Trial> set_up(const Variant& variant, const Ranks& ranks) override {
-    if (!bench_) bench_ = std::make_unique<MeshBench>(problem_, shape_for(ranks.rank()), ranks);
-    return std::make_unique<MeshTrial>(*bench_, method_of(variant), repeats_, problem_.particles,
-                                       1.0 * n_cell_[0] * n_cell_[1] * n_cell_[2]);
-  }
-
- private:
-  static MeshMethod method_of(const Variant& variant) {
-    return variant_of<MeshMethod>(methods, variant);
-  }
-
-  FieldShape shape_for(int rank) {
-    if (!layout_) {
-      layout_ = std::make_shared<const Layout>(Domain{n_cell_},
-                                               split_domain(n_cell_, max_grid_size_), ranks_);
-    }
-    return {layout_, rank, mass_field};
-  }
-
-  MeshProblem problem_;
-  Index3 n_cell_;
-  Index3 max_grid_size_;
-  int repeats_;
-  int ranks_;
-  std::shared_ptr<const Layout> layout_;
-  std::unique_ptr<MeshBench> bench_;
-};
-
-const bool is_registered =
-    register_suite({.kind = "particle_mesh",
-                    .help = "particle masses into many boxes, then SumBoundary",
-                    .parameters = mesh_parameters(),
-                    .variants = methods,
-                    .make_workload =
-                        [](const Json& parameters, int ranks, InputFiles& /*files*/) {
-                          return std::make_unique<MeshWorkload>(parameters, ranks);
-                        },
-                    .columns = {{"ns / particle", "particles", Unit::nanoseconds_each},
-                                {"Extra memory", "workspace_bytes", Unit::bytes},
-                                {"Distinct results", "distinct_results", Unit::count},
-                                {"Mass error", "mass_error", Unit::scientific},
-                                {"Rejected", "rejected", Unit::count}},
-                    .how_to_shrink = "lower n_cell or particles, or use more nodes"});
+const bool is_registered = register_suite(
+    {.kind = "particle_mesh",
+     .help = "particle masses into many boxes, then SumBoundary",
+     .parameters = mesh_parameters(),
+     // In the order of MeshMethod.
+     .variants = {{"atomic", "Atomic adds, then the atomic SumBoundary", Origin::published, false},
+                  {"reproducible",
+                   "Exact sums, with the same bits for any ranks, boxes and threads"}},
+     .set_up = set_up,
+     .least_bytes = least_bytes,
+     .footprint = footprint,
+     .columns = {{"ns / particle", "particles", Unit::nanoseconds_each},
+                 {"Extra memory", "workspace_bytes", Unit::bytes},
+                 {"Distinct results", "distinct_results", Unit::count},
+                 {"Mass error", "mass_error", Unit::scientific},
+                 {"Rejected", "rejected", Unit::count}},
+     .how_to_shrink = "lower n_cell or particles, or use more nodes"});
 
 }  // namespace
 }  // namespace halobench::bench

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include "suites/hash.hpp"
+#include "core/hash.hpp"
 
 // What the pipeline does to each element. This defines the workload, and so its digest.
 namespace halobench::bench::pipeline {

@@ -1,14 +1,11 @@
-#include "core/suite.hpp"
-
-#include <fmt/format.h>
-
+// The kind `vectors`: a mesh pipeline over vectors that the host and the device share.
 #include <algorithm>
 #include <array>
 
 #include "core/process_memory.hpp"
-#include "halobench/platform/vendor.hpp"
+#include "core/units.hpp"
 #include "suites/managed.hpp"
-#include "suites/vectors/bench.hpp"
+#include "suites/vectors/pipeline.hpp"
 
 namespace halobench::bench {
 namespace {
@@ -36,8 +33,10 @@ constexpr auto named_designs = std::to_array<NamedDesign>({
 
 /// The published rows change several of these at once.
 struct Switch {
+  using Trait = bool VectorDesign::*;
+
   const char* name;
-  bool VectorDesign::* trait;
+  Trait trait;
   const char* help;
 };
 
@@ -49,135 +48,125 @@ constexpr auto switches = std::to_array<Switch>({
     {"by_size", &VectorDesign::places_by_size, "Overrides whether small steps run on the host"},
 });
 
-std::vector<Parameter> vectors_parameters() {
-  std::vector<Parameter> parameters{{.name = "n_tri",
-                                     .type = Type::integer,
-                                     .default_value = 32'768,
-                                     .help = "Triangles",
-                                     .max = 1 << 28,
-                                     .names_case = true},
-                                    oversubscribe_parameter()};
-  for (const Switch& one : switches) {
-    parameters.push_back({.name = one.name,
-                          .type = Type::boolean,
-                          .default_value = nullptr,
-                          .help = one.help,
-                          .names_case = true});
-  }
-  return parameters;
+VectorDesign design_of(const Workload& workload, const Variant& variant) {
+  VectorDesign design = named_designs.at(variant.number).design;
+  for (const Switch& one : switches)
+    design.*one.trait = workload.find<bool>(one.name).value_or(design.*one.trait);
+  return design;
 }
 
-class VectorsTrial final : public Trial {
+struct Reference {
+  explicit Reference(int n_tri) : checksum(pipeline::reference_checksum(n_tri)) {}
+
+  std::uint64_t checksum;
+};
+
+class PipelineRun {
  public:
-  VectorsTrial(const VectorDesign& design, int n_tri, bool oversubscribes, std::uint64_t expected)
-      : design_(design), bench_(design, n_tri, oversubscribes), expected_(expected) {}
+  PipelineRun(Workload& workload, const VectorDesign& design)
+      : design_(design),
+        n_tri_(workload.get<int>("n_tri")),
+        expected_(workload.shared<Reference>(n_tri_).checksum),
+        heap_(ExecutionSpace(),
+              workload.get<bool>("oversubscribe") ? Heap::unlimited : Heap::free_device_bytes()),
+        space_(heap_, design) {}
+
+  /// Returns the checksum. Complete when it returns.
+  std::uint64_t run() { return pipeline::run(space_, records_); }
 
   /// The first run is cold: no array has been pooled, nor freed to the system's allocator.
-  Verdict check(bool /*may_repeat*/) override {
+  Verdict check() {
     release_freed_memory();
-    const std::uint64_t checksum = run_on_input("cold_");
-    Verdict verdict{format_digest(checksum), ""};
-    if (checksum != expected_) verdict.fault = "its checksum is not " + format_digest(expected_);
-    verdict.notes = {describe_migration()};
+    Verdict verdict{.digest = run_on_input("cold_"), .notes = {describe_migration()}};
+    if (verdict.digest != expected_)
+      verdict.fault = "its checksum is not " + format_digest(expected_);
     if (!design_.crossovers && design_.places_by_size) {
-      figures_["serial_crossover"] = bench_.crossovers().serial;
-      if (is_gpu_build()) figures_["host_crossover"] = bench_.crossovers().host;
+      figures_.set("serial_crossover", space_.crossovers().serial);
+      if (on_gpu) figures_.set("host_crossover", space_.crossovers().host);
     }
     return verdict;
   }
 
-  void call() override { bench_.run(); }
-  void fence() override {}  // a call ends by reading its checksum
-  bool is_data_sound() override { return run_on_input("warm_") == expected_; }
+  bool is_right_when_warm() { return run_on_input("warm_") == expected_; }
 
-  Json figures() override {
-    if (design_.pools) figures_["pool_over_peak"] = bench_.totals().pool_over_peak;
+  Values figures() {
+    if (!design_.pools) return figures_;
+    double most = 0;
+    for (const Side side : {Side::host, Side::device}) {
+      const Pool& pool = space_.pool(side);
+      const auto peak = static_cast<double>(std::max<std::int64_t>(pool.peak_bytes_in_use(), 1));
+      most = std::max(most, static_cast<double>(pool.held_bytes()) / peak);
+    }
+    figures_.set("pool_over_peak", most);
     return figures_;
   }
 
  private:
   std::uint64_t run_on_input(const std::string& prefix) {
-    bench_.load_input();
-    const VectorsBench::Totals before = bench_.totals();
+    records_ = Vector<pipeline::Record>(space_);  // frees the old ones first
+    records_ = pipeline::make_input(space_, n_tri_);
+    const auto before = heap_.traffic();
     reset_peak_resident_bytes();
     const std::int64_t faults = page_faults();
     std::uint64_t checksum = 0;
-    figures_[prefix + "seconds"] = time_once(Ranks(), [&] { checksum = bench_.run(); });
-    figures_[prefix + "page_faults"] = page_faults() - faults;
-    figures_[prefix + "peak_resident_bytes"] = peak_resident_bytes();
-    figures_[prefix + "allocations"] = bench_.totals().allocations - before.allocations;
-    figures_[prefix + "bytes_copied"] = bench_.totals().bytes_copied - before.bytes_copied;
+    figures_.set(prefix + "seconds", time_once(Ranks(), [&] { checksum = run(); }));
+    figures_.set(prefix + "page_faults", page_faults() - faults);
+    figures_.set(prefix + "peak_resident_bytes", peak_resident_bytes());
+    figures_.set(prefix + "allocations", heap_.traffic().allocations - before.allocations);
+    figures_.set(prefix + "bytes_copied", heap_.traffic().bytes_copied - before.bytes_copied);
     return checksum;
   }
 
   VectorDesign design_;
-  VectorsBench bench_;
-  std::uint64_t expected_;
-  Json figures_ = Json::object();
-};
-
-class VectorsWorkload final : public Workload {
- public:
-  VectorsWorkload(Json parameters, int ranks)
-      : parameters_(std::move(parameters)),
-        n_tri_(parameters_["n_tri"]),
-        oversubscribes_(parameters_["oversubscribe"]),
-        ranks_(ranks) {}
-
-  [[nodiscard]] double least_bytes() const override { return 0; }
-
-  Footprint footprint(const std::vector<const Variant*>& variants, int /*rank*/) override {
-    // Two sets of records and the three appended vectors, each with its mirror.
-    const std::int64_t on_a_side = std::int64_t{n_tri_} * (48 + 48 + 44);
-    Footprint most{.values = std::int64_t{n_tri_} * 12};
-    for (const Variant* variant : variants) {
-      const VectorDesign design = design_of(*variant);
-      const std::int64_t bytes = design.pools ? on_a_side * 3 / 2 : on_a_side;
-      const bool takes_host =
-          design.place == Place::pinned || (design.is_managed() && oversubscribes_);
-      most.device_bytes = std::max(most.device_bytes, takes_host ? 0 : bytes);
-      most.host_bytes = std::max(most.host_bytes, takes_host && design.mirror ? 2 * bytes : bytes);
-    }
-    return most;
-  }
-
-  [[nodiscard]] std::optional<std::string> skip_reason(
-      const Variant& variant, const TransportSupport& /*support*/) const override {
-    if (auto reason = one_device_skip_reason(ranks_)) return reason;
-    return design_of(variant).is_managed() ? managed_memory_skip_reason() : std::nullopt;
-  }
-
-  std::unique_ptr<Trial> set_up(const Variant& variant, const Ranks& /*ranks*/) override {
-    if (!expected_) expected_ = VectorsBench::expected_checksum(n_tri_);
-    return std::make_unique<VectorsTrial>(design_of(variant), n_tri_, oversubscribes_, *expected_);
-  }
-
- private:
-  [[nodiscard]] VectorDesign design_of(const Variant& variant) const {
-    VectorDesign design =
-        std::ranges::find(named_designs, variant.name, &NamedDesign::name)->design;
-    for (const Switch& one : switches)
-      design.*one.trait = parameters_.value(one.name, design.*one.trait);
-    return design;
-  }
-
-  Json parameters_;
   int n_tri_;
-  bool oversubscribes_;
-  int ranks_;
-  std::optional<std::uint64_t> expected_;
+  std::uint64_t expected_;
+  Heap heap_;
+  VectorSpace space_;
+  Vector<pipeline::Record> records_{space_};
+  Values figures_;
 };
+
+Trial set_up(Workload& workload, const Variant& variant, const Ranks& /*ranks*/) {
+  const auto run = std::make_shared<PipelineRun>(workload, design_of(workload, variant));
+  return {.work = {[run] { run->run(); }, no_fence},
+          .check = [run] { return run->check(); },
+          .is_data_sound = [run] { return run->is_right_when_warm(); },
+          .figures = [run] { return run->figures(); }};
+}
+
+Footprint footprint(Workload& workload, const Variants& variants, int /*rank*/) {
+  const auto n_tri = workload.get<std::int64_t>("n_tri");
+  // Two sets of records and the three appended vectors, each with its mirror.
+  const std::int64_t on_a_side = n_tri * (48 + 48 + 44);
+  Footprint most{.values = n_tri * 12};
+  for (const Variant* variant : variants) {
+    const VectorDesign design = design_of(workload, *variant);
+    const std::int64_t bytes = design.pools ? on_a_side * 3 / 2 : on_a_side;
+    const bool takes_host = design.place == Place::pinned ||
+                            (design.is_managed() && workload.get<bool>("oversubscribe"));
+    most.device_bytes = std::max(most.device_bytes, takes_host ? 0 : bytes);
+    most.host_bytes = std::max(most.host_bytes, takes_host && design.mirror ? 2 * bytes : bytes);
+  }
+  return most;
+}
+
+SkipReason skip_reason(Workload& workload, const Variant& variant,
+                       const TransportSupport& /*support*/) {
+  return managed_memory_skip_reason(design_of(workload, variant).is_managed());
+}
 
 Suite vectors_suite() {
   Suite suite{
       .kind = "vectors",
       .help = "a mesh pipeline over vectors that the host and the device share",
-      .parameters = vectors_parameters(),
+      .parameters = {Parameter{"n_tri", Type::integer, 32'768, "Triangles", 0, 1 << 28}.naming(),
+                     oversubscribe_parameter()},
       .variants = {},
-      .make_workload =
-          [](const Json& parameters, int ranks, InputFiles& /*files*/) {
-            return std::make_unique<VectorsWorkload>(parameters, ranks);
-          },
+      .set_up = set_up,
+      .least_bytes = [](Workload& /*workload*/) { return 0; },  // some designs use only the host's
+      .footprint = footprint,
+      .skip_reason = skip_reason,
+      .is_for_one_rank = true,
       .columns = {{"Cold", "cold_seconds", Unit::seconds},
                   {"Allocations, cold / warm", "cold_allocations", Unit::count, "warm_allocations"},
                   {"Copied, cold / warm", "cold_bytes_copied", Unit::bytes, "warm_bytes_copied"},
@@ -188,8 +177,10 @@ Suite vectors_suite() {
                   {"Serial crossover", "serial_crossover", Unit::count},
                   {"Host crossover", "host_crossover", Unit::count}},
       .how_to_shrink = how_to_fit_managed("n_tri")};
+  for (const Switch& one : switches)
+    suite.parameters.push_back(Parameter{one.name, Type::boolean, {}, one.help}.naming());
   for (const NamedDesign& one : named_designs)
-    suite.variants.push_back({one.name, one.origin, "vectors", one.help});
+    suite.variants.push_back({one.name, one.help, one.origin});
   return suite;
 }
 

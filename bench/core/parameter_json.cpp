@@ -1,4 +1,4 @@
-#include "core/parameter.hpp"
+#include "core/parameter_json.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -50,7 +50,7 @@ std::optional<Json> for_axes(std::size_t axes, const Parameter& parameter, const
 }
 
 Json to_boxes(const Parameter& parameter, const Json& value, const std::string& path) {
-  const Parameter corner{"", Type::integers_xyz, nullptr, "", parameter.min, parameter.max};
+  const Parameter corner{"", Type::integers_xyz, {}, "", parameter.min, parameter.max};
   require_list(value, path);
   Json boxes = Json::array();
   for (const Json& box : value) {
@@ -100,6 +100,11 @@ Json normalize(const Parameter& parameter, const Json& value, const std::string&
   if (auto canonical = convert(parameter, value, path)) return std::move(*canonical);
   throw InputError(
       fmt::format("{}: {} will not do; use {}", path, quote(value), describe_values(parameter)));
+}
+
+Json default_of(const Parameter& parameter) {
+  if (parameter.default_value.is_null()) return nullptr;
+  return normalize(parameter, to_json(parameter.default_value), parameter.name);
 }
 
 std::string describe_values(const Parameter& parameter) {

@@ -1,19 +1,19 @@
-#include "suites/ghost_layout/bench.hpp"
+#pragma once
 
 #include <cmath>
 #include <limits>
 #include <vector>
 
+#include "core/hash.hpp"
+#include "core/ranks.hpp"
 #include "halobench/stencil/compact_derivative.hpp"
-#include "suites/hash.hpp"
 
-namespace halobench::bench {
-namespace {
+// The input and the check of `ghost_layout`. Each line holds a sine of its own amplitude and phase
+// over [0, 2 pi), so its second derivative is its negative.
+namespace halobench::bench::waves {
 
-using Rows = Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<std::int64_t>>;
-
-constexpr double poison = std::numeric_limits<double>::quiet_NaN();
-constexpr double infinity = std::numeric_limits<double>::infinity();
+inline constexpr double poison = std::numeric_limits<double>::quiet_NaN();
+inline constexpr double infinity = std::numeric_limits<double>::infinity();
 
 struct SineAndCosine {
   double sine;
@@ -33,7 +33,8 @@ struct Waves {
   }
 };
 
-/// Each kernel takes one row of a group, on a CPU; one value, on a GPU. Ghost rows count.
+/// What one thread loads or checks: a row of a group on a CPU, and one value on a GPU. The ghost
+/// rows are included.
 struct Site {
   static constexpr int lanes = on_gpu ? 1 : group_width;
 
@@ -51,6 +52,7 @@ struct Site {
   }
 };
 
+/// Sets the points to their waves, and the ghosts and the output to NaN.
 struct Load {
   Waves waves;
   GhostedLines input;
@@ -92,7 +94,7 @@ struct Inspect {
   }
 };
 
-std::vector<SineAndCosine> tabulate_rows(const LineOptions& options, const Ranks& ranks) {
+inline std::vector<SineAndCosine> tabulate_rows(const LineOptions& options, const Ranks& ranks) {
   const std::int64_t total = std::int64_t{options.points} * ranks.size();
   std::vector<SineAndCosine> rows;
   for (int row = -line_ghosts; row < options.points + line_ghosts; ++row) {
@@ -104,7 +106,7 @@ std::vector<SineAndCosine> tabulate_rows(const LineOptions& options, const Ranks
 }
 
 /// From 0.25 to 0.75, so that amplitudes are about one.
-std::vector<SineAndCosine> draw_shares(int lines) {
+inline std::vector<SineAndCosine> draw_shares(int lines) {
   const auto share = [](std::uint64_t hash) { return 0.5 + small_integer(hash) * 0x1p-21; };
   std::vector<SineAndCosine> shares(lines);
   for (int line = 0; line < lines; ++line) {
@@ -113,68 +115,4 @@ std::vector<SineAndCosine> draw_shares(int lines) {
   return shares;
 }
 
-}  // namespace
-
-struct LineBench::State {
-  State(const LineOptions& given, const Ranks& ranks)
-      : options(given),
-        first_row(std::int64_t{options.points} * ranks.rank()),
-        solver(space, ranks.comm(), options),
-        input(allocate<double>(space, "halobench::lines::input",
-                               values_in(options.points + 2 * options.ghost_rows()))),
-        output(allocate<double>(space, "halobench::lines::output", values_in(options.points))),
-        rows(upload(space, "halobench::check::rows", tabulate_rows(options, ranks))),
-        shares(
-            upload(space, "halobench::check::shares", draw_shares(options.groups * group_width))) {}
-
-  [[nodiscard]] std::int64_t values_in(int row_count) const {
-    return std::int64_t{row_count} * options.groups * group_width;
-  }
-  [[nodiscard]] Rows sites() const {
-    return {space, 0, values_in(options.points + 2 * line_ghosts) / Site::lanes};
-  }
-  [[nodiscard]] Load data() const {
-    return {{rows.data(), shares.data(), options.points},
-            solver.lines_of(input.data()),
-            {output.data(), std::int64_t{options.points} * group_width}};
-  }
-
-  ExecutionSpace space;
-  LineOptions options;
-  std::int64_t first_row;
-  CompactDerivative solver;
-  DeviceArray<double> input;
-  DeviceArray<double> output;
-  DeviceArray<SineAndCosine> rows;
-  DeviceArray<SineAndCosine> shares;
-  std::string fence_label = "halobench::stencil::after_call";
-};
-
-LineBench::LineBench(const LineOptions& options, const Ranks& ranks)
-    : state_(std::make_unique<State>(options, ranks)) {
-  Kokkos::parallel_for("halobench::check::load", state_->sites(), state_->data());
-}
-
-LineBench::~LineBench() = default;
-
-void LineBench::run(const PhaseObserver& observer) {
-  state_->solver.run(state_->space, state_->input.data(), state_->output.data(), observer);
-}
-
-void LineBench::fence() {
-  state_->space.fence(state_->fence_label);
-}
-
-LineFindings LineBench::inspect() const {
-  LineFindings found;
-  Kokkos::parallel_reduce("halobench::check::lines", state_->sites(),
-                          Inspect{state_->data(), state_->first_row}, found.digest,
-                          found.wrong_ghosts, Kokkos::Max<double>(found.largest_error));
-  return found;
-}
-
-Transport LineBench::transport() const {
-  return state_->solver.transport();
-}
-
-}  // namespace halobench::bench
+}  // namespace halobench::bench::waves
