@@ -12,9 +12,11 @@ function(halobench_require package minimum repository tag)
 endfunction()
 
 set(BENCHMARK_ENABLE_TESTING OFF CACHE BOOL "")
-set(BENCHMARK_ENABLE_INSTALL OFF CACHE BOOL "")
 set(BENCHMARK_ENABLE_WERROR OFF CACHE BOOL "")
-set(FMT_INSTALL OFF CACHE BOOL "")
+# The installed harness links these two.
+set(BENCHMARK_ENABLE_INSTALL ${PROJECT_IS_TOP_LEVEL} CACHE BOOL "")
+set(BENCHMARK_INSTALL_DOCS OFF CACHE BOOL "")
+set(FMT_INSTALL ${PROJECT_IS_TOP_LEVEL} CACHE BOOL "")
 
 find_package(Threads REQUIRED)
 halobench_require(benchmark 1.7 google/benchmark v1.9.4)

@@ -20,6 +20,20 @@ if(HALOBENCH_PROGRAM)
   # They find Kokkos, MPI and AMReX where the build did, with no module loaded.
   set_target_properties(halobench halobench_profiler PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS halobench halobench_profiler LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+  # The component "harness", for a program with benchmarks of its own.
+  set(headers ${CMAKE_INSTALL_INCLUDEDIR}/halobench/harness)
+  foreach(name harness host device profile_core amrex_peer)
+    set_target_properties(halobench_${name} PROPERTIES EXPORT_NAME ${name})
+    install(TARGETS halobench_${name} EXPORT harness
+      OBJECTS DESTINATION ${CMAKE_INSTALL_LIBDIR}/halobench INCLUDES DESTINATION ${headers})
+  endforeach()
+  install(EXPORT harness NAMESPACE halobench:: FILE harnessTargets.cmake DESTINATION ${package_folder})
+  install(FILES bench/halobench/harness.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/halobench)
+  foreach(name hash parameter ranks statistics suite trial units value)
+    install(FILES bench/core/${name}.hpp DESTINATION ${headers}/core)
+  endforeach()
+  install(FILES bench/suites/halo/exchange.hpp bench/suites/halo/variant.hpp
+    DESTINATION ${headers}/suites/halo)
   install(PROGRAMS bench/plot/halobench_plot.py TYPE BIN RENAME halobench-plot)
   install(DIRECTORY configs results/published DESTINATION ${CMAKE_INSTALL_DATADIR}/halobench)
 endif()

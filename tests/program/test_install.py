@@ -38,11 +38,14 @@ class Install(ProgramTest):
         self.assertEqual(column(table, "Time")[0], "0.0835")
         self.assertTrue(os.access(prefix / "bin/halobench-plot", os.X_OK))
 
-    def assert_examples_work(self, *options):
-        shutil.copytree(ROOT / "examples", self.folder / "project")
+    def build(self, project, *options):
+        shutil.copytree(ROOT / project, self.folder / "project")
         inherited = [f"-D{name}={CACHE[name]}" for name in INHERITED if name in CACHE]
         self.tool("cmake", "-S", "project", "-B", "built", *inherited, *options)
         self.tool("cmake", "--build", "built", "--parallel", "2")
+
+    def assert_examples_work(self, *options):
+        self.build("examples", *options)
         self.program = self.folder / "built/sum_own_arrays"
         for ranks in (1, 3):
             self.assertEqual(self.call(ranks=ranks).stdout, "corner 8, edge 4, face 2, inside 1\n")
@@ -53,6 +56,29 @@ class Install(ProgramTest):
         prefix = self.install()
         self.assert_stands_alone(prefix)
         self.assert_examples_work(f"-DCMAKE_PREFIX_PATH={prefix}")
+
+    def test_a_project_can_add_a_kind_and_a_halo_variant(self):
+        prefix = self.install()
+        self.build("examples/harness", f"-DCMAKE_PREFIX_PATH={prefix}")
+        self.program = self.folder / "built/my_halobench"
+        work = ["--config", "project/mine.json", "--set", "calls=5", "--set", "n=1000"]
+        outcome = self.call(*work, "--out", "run.json")
+        fill, by_pairs, split, fused = outcome.records
+        self.assertEqual(
+            (by_pairs["variant"], by_pairs["digest"]), ("fill_by_pairs", fill["digest"])
+        )
+        self.assertEqual((fused["kind"], fused["digest"]), ("triad", split["digest"]))
+        self.assertIn("Speed-up compares with fill or split.", outcome.stdout)
+        table = self.call("sweep", *work, "--launcher=mpirun", "--ranks=1,2", "--out=sweep").stdout
+        self.assertIn("Skipped fill_by_pairs: it sends no messages.", table)
+        self.assertEqual(table.count("fused"), 2)
+
+        # A program that lacks both reads their results all the same.
+        self.program = prefix / "bin/halobench"
+        self.assertEqual(self.call("report", "run.json").stdout, outcome.stdout)
+        self.write("changed.json", outcome.result | {"results": [fused | {"digest": "0" * 16}]})
+        table = self.call("compare", "run.json", "changed.json", status=1).stdout
+        self.assertEqual(column(table, "Verdict"), ["digest changed"])
 
     def test_a_package_unpacks_into_the_same(self):
         self.tool("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", self.folder / "packed")
@@ -79,7 +105,7 @@ class Install(ProgramTest):
         if CACHE["CMAKE_GENERATOR"] != "Ninja":
             self.skipTest("only Ninja lists what each source included")
         entries = self.tool("ninja", "-C", BUILD, "-t", "deps").split("\n\n")
-        device = [text for text in entries if re.match(r"\S+_(device|unfused)\.dir", text)]
+        device = [text for text in entries if re.match(r"\S+_(device|harness)\.dir", text)]
         self.assertGreater(len(device), 10)
         self.assertEqual([text.split(":")[0] for text in device if "nlohmann" in text], [])
 
