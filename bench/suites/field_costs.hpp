@@ -19,15 +19,14 @@ inline double stored_bytes(const Index3& cells, const Index3& box_size, const Fi
   return bytes;
 }
 
-/// One rank's field, and the most demanding of `exchanges` on it. Throws InputError.
-inline Footprint field_footprint(const FieldShape& shape,
-                                 const std::vector<HaloOptions>& exchanges) {
+/// One rank's field, and the most demanding of `methods` on it. Throws InputError.
+inline Footprint field_footprint(const FieldShape& shape, const std::vector<HaloMethod>& methods,
+                                 const HaloOptions& options = {}) {
   // The layout and the check's index, of which each rank has its own.
   constexpr std::int64_t bytes_per_box = 512;
   HaloCensus most;
   std::int64_t staging_bytes = 0;
-  for (const HaloOptions& options : exchanges) {
-    const HaloCensus census = take_census(shape, options);
+  for (const HaloCensus& census : take_census(shape, options, methods)) {
     for (const auto figure : {&HaloCensus::device_bytes, &HaloCensus::host_bytes,
                               &HaloCensus::messages_sent, &HaloCensus::bytes_sent}) {
       most.*figure = std::max(most.*figure, census.*figure);

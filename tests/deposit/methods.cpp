@@ -12,8 +12,8 @@ namespace {
 /// So many particles are always binned, however few of them live.
 template <class Deposit, class Physics, Schedule How>
 Deposited deposit_among_dead(const Scene& scene) {
-  constexpr int dead =
-      How == Schedule::gpu ? DepositTuning{}.max_atomic_particles : detail::max_serial_particles;
+  constexpr int dead = How == Schedule::gpu ? DepositTuning{}.max_atomic_particles
+                                            : cpu_tuning::slice_serial_particles;
   Scene padded = scene;
   padded.particles.resize(scene.particles.size() + dead + 1, {NAN, NAN, 0});
   Deposited result = deposit<Deposit, Physics>(padded);

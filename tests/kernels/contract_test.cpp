@@ -116,7 +116,7 @@ TEST_F(Contract, MemoryGrowsWithTheValuesExchanged) {
     for (const HaloMethod method : {HaloMethod::fill, HaloMethod::sum_gather}) {
       const HaloCensus census = take_census(shape, {method});
       const HaloPlan plan(space, shape, MPI_COMM_WORLD,
-                          {.method = method, .always_gpu_schedule = true});
+                          {.method = method, .schedule = Schedule::gpu});
       EXPECT_LE(plan.device_bytes(),
                 bytes_per_value * census.values + bytes_per_region * census.overlaps);
       EXPECT_LE(plan.device_bytes(), census.device_bytes);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "dice.hpp"
+#include "halobench/platform/launch.hpp"
 #include "reference.hpp"
 
 namespace halobench::test {
@@ -20,10 +21,10 @@ void expect_all_methods_match(const Problem& problem, HaloOptions options) {
     const bool has_free_order = is_sum(method) && method != HaloMethod::sum_gather;
     const Input input = has_free_order ? whole_numbers : wide_range;
     const Values expected = has_free_order ? exact_sums : reference(problem, options, input);
-    for (const bool gpu_schedule : {false, true}) {
-      options.always_gpu_schedule = gpu_schedule;
+    for (const Schedule schedule : {native_schedule, Schedule::gpu}) {
+      options.schedule = schedule;
       EXPECT_EQ(first_difference(run_library(problem, options, input), expected), "")
-          << "method " << static_cast<int>(method) << ", GPU schedule " << gpu_schedule;
+          << "method " << static_cast<int>(method) << ", schedule " << static_cast<int>(schedule);
     }
   }
 }

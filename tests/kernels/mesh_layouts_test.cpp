@@ -69,6 +69,9 @@ TEST(Mesh, BothMethodsAgreeInEveryCellAndGhostOfRandomLayouts) {
     const Field field = dice.one_in(3) ? make_shared_field(space, problem.shape(), MPI_COMM_WORLD)
                                        : Field(space, problem.shape());
     MeshDeposit exact(space, field.shape(), MPI_COMM_WORLD, options);
+    MeshOptions as_on_gpu = options;
+    as_on_gpu.schedule = Schedule::gpu;
+    MeshDeposit exact_as_on_gpu(space, field.shape(), MPI_COMM_WORLD, as_on_gpu);
     options.method = MeshMethod::atomic;
     MeshDeposit atomic(space, field.shape(), MPI_COMM_WORLD, options);
     Dice own_dice(seed + 100 * world_rank());
@@ -76,6 +79,7 @@ TEST(Mesh, BothMethodsAgreeInEveryCellAndGhostOfRandomLayouts) {
       const Swarm swarm(own_dice, field.shape(), count, seed % 4 != 0);
       const auto expected = run(atomic, swarm, field);
       EXPECT_TRUE(run(exact, swarm, field) == expected) << "seed " << seed << ", count " << count;
+      EXPECT_TRUE(run(exact_as_on_gpu, swarm, field) == expected) << "seed " << seed;
     }
   }
 }

@@ -223,5 +223,13 @@ TEST(Mesh, RefusesImpossibleOptions) {
   EXPECT_THROW(Rig(4, {.hi = {1, 0, 1}}), InputError);
 }
 
+TEST(Mesh, BothSchedulesGiveTheSameBits) {
+  const std::vector<Mass> masses = cluster(5000);
+  for (int order = 0; order <= 3; ++order) {
+    EXPECT_EQ(Rig(4, {.shape_order = order, .schedule = Schedule::gpu}).run(masses).values,
+              Rig(4, {.shape_order = order}).run(masses).values);
+  }
+}
+
 }  // namespace
 }  // namespace halobench::test

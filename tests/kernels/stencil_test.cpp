@@ -66,6 +66,13 @@ TEST(CompactDerivative, EveryLayoutSolvesThePeriodicSystemWithTheSameBits) {
     }
     EXPECT_LT(error, 1e-11) << points << " points";
 
+    LineOptions as_on_gpu = options;
+    as_on_gpu.schedule = Schedule::gpu;
+    for (const GhostLayout layout : {GhostLayout::separate, GhostLayout::packed}) {
+      as_on_gpu.layout = layout;
+      EXPECT_EQ(solve_with_library(as_on_gpu), found);
+    }
+
     options.layout = GhostLayout::packed;
     options.transport = Transport::staged;
     EXPECT_EQ(solve_with_library(options), found);

@@ -82,6 +82,28 @@ TEST(Binning, SortsWholeWordsOnTheHost) {
   }
 }
 
+TEST(Binning, TheGpuScheduleSortsAndFindsTheStarts) {
+  const ExecutionSpace space = test_space();
+  constexpr std::uint32_t last_key = 700;
+  std::mt19937 engine(7);
+  std::vector<std::uint32_t> keys(5000);
+  for (std::uint32_t& key : keys)
+    key = engine() % 400 * 2;  // with empty bins, and keys past the last
+  const StableSort sort{{space}, static_cast<int>(keys.size()), last_key, Schedule::gpu};
+  const auto order = allocate<int>(space, "order", keys.size());
+  const auto starts = allocate<int>(space, "starts", last_key + 1);
+  const auto scratch = allocate<std::byte>(space, "scratch", sort.scratch_bytes());
+  const auto uploaded = upload(space, "keys", keys);
+  sort.run(uploaded.data(), order.data(), starts.data(), scratch.data());
+  space.fence();
+  const auto found_order = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), order);
+  const auto found_starts = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), starts);
+  EXPECT_EQ(std::vector(found_order.data(), found_order.data() + sort.count),
+            stable_order(sort.count, [&](int item) { return std::min(keys[item], last_key); }));
+  for (std::uint32_t bin = 0; bin <= last_key; ++bin)
+    ASSERT_EQ(found_starts(bin), std::ranges::count_if(keys, [&](auto key) { return key < bin; }));
+}
+
 // Tiles hold 2304 items, and a pass takes five bits.
 TEST(Binning, TheTeamSortIsStable) {
   const ExecutionSpace space = test_space();

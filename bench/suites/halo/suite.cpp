@@ -208,12 +208,12 @@ Trial set_up(Workload& workload, const Variant& variant, const Ranks& ranks) {
 }
 
 Footprint footprint(Workload& workload, const Variants& variants, int rank) {
-  std::vector<HaloOptions> exchanges;
-  for (const Variant* variant : variants) {
-    exchanges.push_back(case_of(workload).options_for(*variant));
-    exchanges.back().transport = Transport::automatic;
-  }
-  return field_footprint(case_of(workload).shape_for(rank), exchanges);
+  HaloCase& halo = case_of(workload);
+  std::vector<HaloMethod> methods;
+  for (const Variant* variant : variants) methods.push_back(halo.options_for(*variant).method);
+  HaloOptions options = halo.options_for(*variants.front());
+  options.transport = Transport::automatic;  // which every method can use
+  return field_footprint(halo.shape_for(rank), methods, options);
 }
 
 SkipReason skip_reason(Workload& workload, const Variant& variant,

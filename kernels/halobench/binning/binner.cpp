@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "halobench/binning/counts_to_starts.hpp"
+#include "halobench/binning/counting_sort.hpp"
 #include "halobench/binning/stable_sort.hpp"
 #include "halobench/input_error.hpp"
 #include "halobench/platform/tool_region.hpp"

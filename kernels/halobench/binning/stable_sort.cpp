@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 
+#include "halobench/binning/counting_sort.hpp"
 #include "halobench/binning/team_sort.hpp"
 #include "halobench/platform/vendor_sort.hpp"
 
@@ -28,6 +29,10 @@ class ScratchAllocator {
   std::byte* scratch_;
   std::int64_t used_ = 0;
 };
+
+bool has_gpu_schedule(const StableSort& sort) {
+  return sort.step.runner == Runner::device && sort.schedule == Schedule::gpu;
+}
 
 int key_bits(const StableSort& sort) {
   return std::max(static_cast<int>(std::bit_width(sort.last_key)), 1);
@@ -57,18 +62,14 @@ struct FindStarts {
 
 void find_starts(const StableSort& sort, const std::uint32_t* sorted_keys, int* starts) {
   if (starts == nullptr) return;
-  const std::uint32_t per_thread = sort.step.is_on_gpu() ? 1 : 1024;
+  const std::uint32_t per_thread = has_gpu_schedule(sort) ? 1 : 1024;
   sort.step.for_each("halobench::sort::find_starts",
                      static_cast<int>(sort.last_key / per_thread) + 1,
                      FindStarts{sorted_keys, sort.count, sort.last_key + 1, per_thread, starts});
 }
 
-/// One pass of a counting sort. Each worker takes one run of the items, and has its own counters.
-struct CountingPass {
-  int count;
-  int workers;
-  std::int64_t counters_per_worker;
-  int* counters;
+/// The items of one pass of a radix sort, which are binned by one digit of their keys.
+struct ByDigit {
   std::uint32_t last_key;
   int shift;
   std::uint32_t mask;
@@ -77,54 +78,18 @@ struct CountingPass {
   std::uint32_t* sorted_keys;  ///< none: they are not needed
   int* sorted_indices;
 
-  /// Calls `visit(item, key, counter)`.
-  template <class Visit>
-  KOKKOS_FORCEINLINE_FUNCTION void for_each_item(int worker, Visit visit) const {
-    int* const own = counters + worker * counters_per_worker;
-    const auto end = static_cast<int>(std::int64_t{count} * (worker + 1) / workers);
-    for (auto at = static_cast<int>(std::int64_t{count} * worker / workers); at < end; ++at) {
-      const std::uint32_t key = keys[at] < last_key ? keys[at] : last_key;
-      visit(at, key, own[key >> shift & mask]);
-    }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION std::uint32_t key(int item) const {
+    return keys[item] < last_key ? keys[item] : last_key;
   }
-};
-
-struct CountDigits {
-  CountingPass pass;
-
-  KOKKOS_FUNCTION void operator()(int worker) const {
-    const CountingPass own = pass;  // which no store below can alias
-    int* const counters = own.counters + worker * own.counters_per_worker;
-    for (std::int64_t digit = 0; digit < own.counters_per_worker; ++digit) counters[digit] = 0;
-    own.for_each_item(worker, [](int /*at*/, std::uint32_t /*key*/, int& counter) { ++counter; });
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION std::uint32_t find_key(int item) const {
+    return key(item);
   }
-};
-
-struct PlaceDigits {
-  CountingPass pass;
-  int* starts;
-
-  KOKKOS_FUNCTION void operator()(int digit, int& placed, bool is_final) const {
-    if (is_final && starts != nullptr) starts[digit] = placed;
-    for (int worker = 0; worker < pass.workers; ++worker) {
-      int& counter = pass.counters[worker * pass.counters_per_worker + digit];
-      const int count = counter;
-      if (is_final) counter = placed;
-      placed += count;
-    }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION std::uint32_t bin_of(std::uint32_t word) const {
+    return word >> shift & mask;
   }
-};
-
-struct MoveItems {
-  CountingPass pass;
-
-  KOKKOS_FUNCTION void operator()(int worker) const {
-    const CountingPass own = pass;  // which no store below can alias
-    own.for_each_item(worker, [&](int at, std::uint32_t key, int& counter) {
-      const int place = counter++;
-      own.sorted_indices[place] = own.indices == nullptr ? at : own.indices[at];
-      if (own.sorted_keys != nullptr) own.sorted_keys[place] = key;
-    });
+  KOKKOS_FORCEINLINE_FUNCTION void move(int item, std::uint32_t word, int place) const {
+    sorted_indices[place] = indices == nullptr ? item : indices[item];
+    if (sorted_keys != nullptr) sorted_keys[place] = word;
   }
 };
 
@@ -132,38 +97,37 @@ struct MoveItems {
 class CpuSort {
  public:
   CpuSort(const StableSort& sort, ScratchAllocator& scratch)
-      : sort_(sort), workers_(std::clamp(sort.count / least_per_worker, 1, sort.step.threads())) {
+      : sort_(sort),
+        counting_{
+            sort.count,
+            std::clamp(sort.count / cpu_tuning::sort_items_per_thread, 1, sort.step.threads()), 0} {
+    constexpr int most_bits = cpu_tuning::sort_digit_bits;
     const std::int64_t keys = std::int64_t{sort.last_key} + 1;
-    if (keys * workers_ > std::max(sort.count, 1 << most_digit_bits)) {
-      passes_ = (key_bits(sort) - 1) / most_digit_bits + 1;
+    if (keys * counting_.workers > std::max(sort.count, 1 << most_bits)) {
+      passes_ = (key_bits(sort) - 1) / most_bits + 1;
     }
     digit_bits_ = (key_bits(sort) - 1) / passes_ + 1;
-    digits_ = passes_ == 1 ? static_cast<int>(keys) : 1 << digit_bits_;
-    counters_ = scratch.take<int>(workers_ * counters_per_worker());
+    counting_.bins = passes_ == 1 ? static_cast<int>(keys) : 1 << digit_bits_;
+    counting_.counters = scratch.take<int>(counting_.counter_count());
     if (passes_ == 1) return;
     for (auto& array : keys_) array = scratch.take<std::uint32_t>(sort.count);
     indices_ = scratch.take<int>(sort.count);
   }
 
   void run(const std::uint32_t* keys, int* order, int* starts) const {
-    const Step step{sort_.step.space, workers_ == 1 ? Runner::serial : sort_.step.runner};
+    const Step step{sort_.step.space, counting_.workers == 1 ? Runner::serial : sort_.step.runner};
     const int* indices = nullptr;
     for (int number = 0; number < passes_; ++number) {
-      const CountingPass pass{sort_.count,
-                              workers_,
-                              counters_per_worker(),
-                              counters_,
-                              sort_.last_key,
-                              number * digit_bits_,
-                              UINT32_MAX >> (32 - digit_bits_),
-                              keys,
-                              indices,
-                              keys_[number % 2],
-                              (passes_ - number) % 2 == 1 ? order : indices_};
-      step.for_each("halobench::sort::count", workers_, CountDigits{pass});
-      step.scan<int>("halobench::sort::place", digits_,
-                     PlaceDigits{pass, passes_ == 1 ? starts : nullptr});
-      step.for_each("halobench::sort::move", workers_, MoveItems{pass});
+      const ByDigit pass{sort_.last_key,
+                         number * digit_bits_,
+                         UINT32_MAX >> (32 - digit_bits_),
+                         keys,
+                         indices,
+                         keys_[number % 2],
+                         (passes_ - number) % 2 == 1 ? order : indices_};
+      counting_.run(step,
+                    {"halobench::sort::count", "halobench::sort::place", "halobench::sort::move"},
+                    pass, passes_ == 1 ? starts : nullptr);
       keys = pass.sorted_keys;
       indices = pass.sorted_indices;
     }
@@ -171,20 +135,10 @@ class CpuSort {
   }
 
  private:
-  static constexpr int least_per_worker = 4096;
-  static constexpr int most_digit_bits = 11;
-
-  /// In whole cache lines.
-  [[nodiscard]] std::int64_t counters_per_worker() const {
-    return (std::int64_t{digits_} + 15) / 16 * 16;
-  }
-
   const StableSort& sort_;
-  int workers_;
+  CountingSort counting_;
   int passes_ = 1;
   int digit_bits_;
-  int digits_;
-  int* counters_;
   std::array<std::uint32_t*, 2> keys_{};
   int* indices_ = nullptr;
 };
@@ -237,7 +191,7 @@ class GpuSort {
 
 template <class Use>
 void with_method(const StableSort& sort, ScratchAllocator& scratch, Use use) {
-  if (sort.step.is_on_gpu()) {
+  if (has_gpu_schedule(sort)) {
     use(GpuSort(sort, scratch));
   } else {
     use(CpuSort(sort, scratch));

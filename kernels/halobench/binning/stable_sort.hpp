@@ -14,6 +14,8 @@ struct StableSort {
   int count = 0;
   /// Larger keys count as this one.
   std::uint32_t last_key = UINT32_MAX;
+  /// For a step on the device. The host's threads always take the CPU's.
+  Schedule schedule = native_schedule;
 
   [[nodiscard]] std::int64_t scratch_bytes() const;
 

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "halobench/binning/counts_to_starts.hpp"
+#include "halobench/binning/counting_sort.hpp"
 #include "halobench/platform/launch.hpp"
 
 // A pass sorts by one digit. Each team takes a tile of the items, and each of its threads a run of

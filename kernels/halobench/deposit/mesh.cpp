@@ -70,11 +70,11 @@ void spread(const ExecutionSpace& space, const detail::SpreadMass<Order, Add>& k
                        kernel);
 }
 
-template <int Order>
+template <int Order, Schedule How>
 void spread_exactly(const ExecutionSpace& space,
                     const detail::SpreadMass<Order, detail::ExactAdd>& kernel,
                     [[maybe_unused]] detail::RunSorter& sorter, [[maybe_unused]] bool is_by_box) {
-  if constexpr (on_gpu) {
+  if constexpr (How == Schedule::gpu) {
     spread(space, kernel);
   } else {
     const detail::Runs runs = sorter.sort<Order>(space, kernel.sources, kernel.tally, is_by_box);
@@ -114,13 +114,15 @@ struct MeshDeposit::State {
     succeed_or_throw_together(comm.get(), [&] {
       if (shape.is_borrowed()) throw InputError("shape: a mesh deposit cannot use borrowed boxes");
       detail::require_ieee_arithmetic<MeshDeposit>(space, detail::FusedMultiplyAdd::refused);
+      schedule = choose_schedule(options.schedule);
       boxes = upload_boxes(space, shape, options.shape_order);
     });
     for (int axis = 0; axis < 3; ++axis)
       axes[axis] = make_axis(shape.layout().domain(), options, axis);
     if (options.method == MeshMethod::atomic) {
-      boundary =
-          std::make_unique<HaloPlan>(space, shape, comm.get(), HaloOptions{HaloMethod::sum_atomic});
+      boundary = std::make_unique<HaloPlan>(
+          space, shape, comm.get(),
+          HaloOptions{.method = HaloMethod::sum_atomic, .schedule = schedule});
     } else {
       exact = std::make_unique<ExactWorkspace>(space, shape, comm.get());
     }
@@ -139,13 +141,21 @@ struct MeshDeposit::State {
     if (options.sum_boundary) boundary->run(space, field);
   }
 
+  template <Schedule How>
   void run_reproducible(const ExecutionSpace& space, const detail::MeshSources& sources,
                         const Field& field) const {
     double largest = 0;
     int out_of_order = 0;
-    Kokkos::parallel_reduce("halobench::mesh::weigh", Range(space, 0, sources.particles.count),
-                            detail::WeighParticles{sources, options.shape_order},
-                            Kokkos::Max<double>(largest), out_of_order);
+    const detail::WeighParticles weigh{sources, options.shape_order};
+    const Range particles(space, 0, sources.particles.count);
+    if constexpr (How == Schedule::gpu) {
+      Kokkos::parallel_reduce("halobench::mesh::weigh", particles, weigh,
+                              Kokkos::Max<double>(largest));
+    } else {
+      Kokkos::parallel_reduce("halobench::mesh::weigh", particles,
+                              detail::WeighAndCheckOrder{weigh}, Kokkos::Max<double>(largest),
+                              out_of_order);
+    }
     largest = std::max(largest, 0.0);
     std::int64_t total = sources.particles.count;
     MPI_Allreduce(MPI_IN_PLACE, &largest, 1, MPI_DOUBLE, MPI_MAX, comm.get());
@@ -154,16 +164,17 @@ struct MeshDeposit::State {
     const detail::Scale scale(detail::biased_exponent(largest), total);
     const detail::MeshSums sums{exact->exact_sums.data(), {exact->dirty.data()}};
     with_order(options.shape_order, [&]<int Order>() {
-      spread_exactly<Order>(space, {sources, {sums, scale}, tally.restart(space)}, exact->sorter,
-                            out_of_order == 0);
+      spread_exactly<Order, How>(space, {sources, {sums, scale}, tally.restart(space)},
+                                 exact->sorter, out_of_order == 0);
     });
-    if (options.sum_boundary) exact->fold.run(space, sums);
-    const detail::RoundSums round{sums, scale, field.origin(), shape.size()};
+    if (options.sum_boundary) exact->fold.run(space, sums, How);
+    const detail::RoundSums<How> round{sums, scale, field.origin(), shape.size()};
     Kokkos::parallel_for("halobench::mesh::round", LongRange(space, 0, round.threads()), round);
   }
 
   FieldShape shape;
   MeshOptions options;
+  Schedule schedule{};
   DuplicateComm comm;
   detail::Tally tally;
   Kokkos::Array<MeshAxis, 3> axes{};
@@ -190,7 +201,9 @@ std::int64_t MeshDeposit::run(const ExecutionSpace& space, const MeshParticles& 
   if (state_->options.method == MeshMethod::atomic) {
     state_->run_atomic(space, state_->sources_of(particles), field);
   } else {
-    state_->run_reproducible(space, state_->sources_of(particles), field);
+    with_schedule(state_->schedule, [&]<Schedule How>() {
+      state_->run_reproducible<How>(space, state_->sources_of(particles), field);
+    });
   }
   return state_->tally.collect(space).rejected;
 }

@@ -2,6 +2,9 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
+
+#include "halobench/platform/tuning.hpp"
 
 namespace halobench {
 
@@ -16,6 +19,8 @@ struct MeshOptions {
   std::array<double, 3> hi{1, 1, 1};
   /// False leaves each box with only its own particles' sums.
   bool sum_boundary = true;
+  /// Without it, the device's own.
+  std::optional<Schedule> schedule{};
 };
 
 }  // namespace halobench

@@ -6,12 +6,13 @@
 
 namespace halobench {
 
-HaloCensus take_census(const FieldShape& shape, const HaloOptions& options) {
+namespace {
+
+HaloCensus count(const FieldShape& shape, const HaloOptions& options,
+                 const detail::Routes& routes) {
   constexpr std::int64_t value_bytes = sizeof(double);
   constexpr std::int64_t plan_bytes_per_overlap = 320;
 
-  const detail::Routes routes =
-      detail::find_routes(is_in_place(options) ? shape : shape.own_part(), options);
   const int ncomp = shape.options().ncomp;
   HaloCensus census;
   census.overlaps = std::ssize(routes.incoming);
@@ -32,6 +33,30 @@ HaloCensus take_census(const FieldShape& shape, const HaloOptions& options) {
       plan_bytes + value_bytes * (sent + detail::buffer_size(routes.messages.receives) + scratch);
   census.host_bytes = 2 * plan_bytes;
   return census;
+}
+
+}  // namespace
+
+HaloCensus take_census(const FieldShape& shape, const HaloOptions& options) {
+  return take_census(shape, options, {options.method}).front();
+}
+
+std::vector<HaloCensus> take_census(const FieldShape& shape, HaloOptions options,
+                                    const std::vector<HaloMethod>& methods) {
+  std::vector<HaloCensus> censuses;
+  detail::Routes routes;
+  bool were_sums_routes = false;
+  for (const HaloMethod method : methods) {
+    options.method = method;
+    // All sums have the same routes, unless one works on other ranks' boxes in place.
+    const FieldShape reached = is_in_place(options) ? shape : shape.own_part();
+    const bool has_sums_routes =
+        is_sum(method) && !shape.is_borrowed() && reached == shape.own_part();
+    if (!has_sums_routes || !were_sums_routes) routes = detail::find_routes(reached, options);
+    were_sums_routes = has_sums_routes;
+    censuses.push_back(count(shape, options, routes));
+  }
+  return censuses;
 }
 
 }  // namespace halobench

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "halobench/grid/field_shape.hpp"
 #include "halobench/halo/options.hpp"
@@ -20,5 +21,9 @@ struct HaloCensus {
 
 /// Allocates no field or buffer, and needs neither MPI nor Kokkos started. Throws InputError.
 HaloCensus take_census(const FieldShape& shape, const HaloOptions& options);
+
+/// The same for each of `methods`. It finds their routes once, if they have the same.
+std::vector<HaloCensus> take_census(const FieldShape& shape, HaloOptions options,
+                                    const std::vector<HaloMethod>& methods);
 
 }  // namespace halobench

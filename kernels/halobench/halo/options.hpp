@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "halobench/grid/box.hpp"
 #include "halobench/messages/transport.hpp"
@@ -31,8 +32,8 @@ struct HaloOptions {
   int max_message_bytes = 1 << 30;
   /// The same on every rank. `datatype` serves fills; `in_place` those and `sum_gather`.
   Transport transport = Transport::automatic;
-  /// Deals work to threads in the GPU's way even on a CPU, where it is slow but can be tested.
-  bool always_gpu_schedule = false;
+  /// Without it, the device's own.
+  std::optional<Schedule> schedule{};
   /// The same on every rank.
   HaloTuning tuning{};
 };

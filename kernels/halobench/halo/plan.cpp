@@ -12,6 +12,7 @@
 #include "halobench/platform/agree.hpp"
 #include "halobench/platform/duplicate_comm.hpp"
 #include "halobench/platform/ieee_arithmetic.hpp"
+#include "halobench/platform/launch.hpp"
 #include "halobench/platform/tool_region.hpp"
 #include "halobench/platform/vendor_memory.hpp"
 
@@ -30,6 +31,7 @@ struct HaloPlan::State {
         options.transport, reached, routes);
     succeed_or_throw_together(comm.get(), [&] {
       detail::require_ieee_arithmetic<HaloPlan>(space, detail::FusedMultiplyAdd::allowed);
+      schedule = choose_schedule(options.schedule);
       handshake = std::make_unique<detail::Handshake>(comm.get(), routes.partners);
       launches = std::make_unique<detail::Launches>(space, reached, options, routes);
     });
@@ -46,6 +48,7 @@ struct HaloPlan::State {
   FieldShape shape;
   DuplicateComm comm;
   bool adds_atomically;
+  Schedule schedule{};
   std::unique_ptr<detail::MessageExchange> exchange;
   std::unique_ptr<detail::Handshake> handshake;
   std::unique_ptr<detail::Launches> launches;
@@ -82,12 +85,14 @@ void HaloPlan::start(const ExecutionSpace& space, const Field& field,
   };
   state.exchange->pack(space, [&](double* buffer) { state.launches->pack(space, values, buffer); });
   end_phase(observer, "pack");
-  // A GPU works while the host sends. A CPU's kernel would hold the messages back.
-  if (on_gpu) run_local();
+  // A GPU works while the host sends, but a CPU's kernel would hold the messages back. Work on
+  // other ranks' boxes must wait for the handshake.
+  const bool is_local_first = state.schedule == Schedule::gpu && !state.handshake->is_needed();
+  if (is_local_first) run_local();
   state.exchange->send(values);
   state.meet_partners(space);
   end_phase(observer, "send");
-  if (!on_gpu) run_local();
+  if (!is_local_first) run_local();
 }
 
 void HaloPlan::finish(const ExecutionSpace& space, const PhaseObserver& observer) {

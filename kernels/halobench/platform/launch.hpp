@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 
 #include "halobench/platform/spaces.hpp"
+#include "halobench/platform/tuning.hpp"
 
 // Before a loop whose count is a small constant, where indices must become constants.
 #if defined(__CUDA_ARCH__) || defined(__clang__)
@@ -25,10 +27,26 @@
 
 namespace halobench {
 
-/// How work is dealt to threads. The GPU's way also runs on a CPU, slowly, where it is tested.
-enum class Schedule : std::uint8_t { cpu, gpu };
-
 inline constexpr Schedule native_schedule = on_gpu ? Schedule::gpu : Schedule::cpu;
+
+/// The schedule that an option asks for, or else the device's own. Throws InputError.
+inline Schedule choose_schedule(std::optional<Schedule> wanted) {
+  if (on_gpu && wanted == Schedule::cpu)
+    throw InputError("schedule: a GPU cannot run the CPU's; leave it out");
+  return wanted.value_or(native_schedule);
+}
+
+/// Calls `use.template operator()<schedule>()`. A GPU build compiles only its own.
+template <class Use>
+void with_schedule([[maybe_unused]] Schedule schedule, Use use) {
+  if constexpr (on_gpu) {
+    use.template operator()<Schedule::gpu>();
+  } else if (schedule == Schedule::gpu) {
+    use.template operator()<Schedule::gpu>();
+  } else {
+    use.template operator()<Schedule::cpu>();
+  }
+}
 
 using Range = Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<int>>;
 using LongRange = Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<std::int64_t>>;

@@ -18,7 +18,6 @@ struct Step {
   Runner runner = Runner::device;
 
   [[nodiscard]] Side side() const { return runner == Runner::device ? Side::device : Side::host; }
-  [[nodiscard]] bool is_on_gpu() const { return on_gpu && runner == Runner::device; }
 
   /// How many calls of a functor run at once.
   [[nodiscard]] int threads() const {

@@ -2,13 +2,57 @@
 
 #include <array>
 #include <bit>
+#include <cstdint>
 #include <string>
 
 #include "halobench/input_error.hpp"
 
-// Launch shapes and thresholds for a GPU. The defaults are estimates: none has been measured.
-// Each is used when work is planned or launched, and none changes a reproducible result.
+// Launch shapes and thresholds. None changes a reproducible result.
 namespace halobench {
+
+/// How a kernel's work is dealt to threads. It is the one switch between the two ways, for every
+/// kernel. The GPU's way also runs on a CPU, slowly, so that it can be tested there.
+enum class Schedule : std::uint8_t { cpu, gpu };
+
+/// For the CPU's schedule. They were chosen for two Zen 5 cores, and no other CPU has been timed.
+namespace cpu_tuning {
+
+/// A halo tile spans this many rows in y and z, so that the ends of its rows stay in L2.
+inline constexpr int halo_bar_rows = 16;
+/// The same for the published sums, whose tiles must each have one thread.
+inline constexpr int halo_sum_tile_rows = 32;
+/// A batch of halo tiles touches about this many cache lines, so that threads get equal shares.
+inline constexpr int halo_lines_per_batch = 1024;
+
+/// Up to this many items, one thread sorts them sooner than it could wake another.
+inline constexpr int sort_items_per_thread = 4096;
+/// A pass of the radix sort takes up to this many bits, so that its counters stay in L1.
+inline constexpr int sort_digit_bits = 11;
+
+/// Up to this many particles, one thread deposits them into a slice without binning.
+inline constexpr int slice_serial_particles = 1024;
+/// A slice's tile is 2^7 cells wide, so that particles in rows are read as long runs.
+inline constexpr int slice_tile_width_shift = 7;
+/// Its sums take up to this much, so that they stay in L2.
+inline constexpr unsigned slice_tile_bytes = 128 << 10;
+/// Clearing and emptying this many cells of a tile costs as much as adding one particle without it.
+inline constexpr int slice_cells_per_lone_particle = 32;
+inline constexpr int slice_exact_cells_per_lone_particle = 12;
+/// A crowded tile is cut into tasks of no fewer chunks than this, as each task empties a whole
+/// tile.
+inline constexpr int slice_least_chunks_per_task = 128;
+
+/// Up to this many particles, one thread deposits them into boxes without sorting.
+inline constexpr int mesh_serial_particles = 2048;
+/// Particles are sorted into up to this many ranges of storage, which takes one pass.
+inline constexpr int mesh_sort_bins = 2048;
+/// A thread's private sums of rows that other threads add to as well. They stay in L2.
+inline constexpr unsigned mesh_row_cache_bytes = 256 << 10;
+
+}  // namespace cpu_tuning
+
+// The rest is for the GPU's schedule, and can be set at run time. The defaults are estimates: none
+// has been measured.
 
 /// The name, range and meaning of one member of `Tuning`.
 template <class Tuning>

@@ -85,6 +85,7 @@ struct CompactDerivative::State {
     const TransportSupport support = TransportSupport::of(comm.get());
     succeed_or_throw_together(comm.get(), [&] {
       require_valid(options);
+      schedule = choose_schedule(options.schedule);
       detail::require_ieee_arithmetic<CompactDerivative>(space, detail::FusedMultiplyAdd::refused);
       const Ring ring({space, comm.get()}, options);
       const Transport of_buffers = support.choose(options.transport);
@@ -105,10 +106,9 @@ struct CompactDerivative::State {
     return {{buffer, stride}, {buffer + stride * options.groups, stride}};
   }
 
-  template <class Kernel>
+  template <int Lanes, class Kernel>
   void launch(const ExecutionSpace& space, const char* label, const Kernel& kernel) const {
-    Kokkos::parallel_for(label, Range(space, 0, options.groups * detail::threads_per_group),
-                         kernel);
+    Kokkos::parallel_for(label, Range(space, 0, options.groups * (group_width / Lanes)), kernel);
   }
 
   void exchange(const ExecutionSpace& space, detail::Channel& channel, double* field) const {
@@ -118,19 +118,53 @@ struct CompactDerivative::State {
     channel.wait();
   }
 
-  template <bool HasSeparateGhosts>
+  template <int Lanes, bool HasSeparateGhosts>
   void solve(const ExecutionSpace& space, const GhostedLines& lines,
              const GroupRows& output) const {
-    launch(space, "halobench::stencil::sweeps",
-           detail::Sweeps<HasSeparateGhosts>{lines, output, ends_in(end_values->send_buffer(), 1),
-                                             factors.data(), weights, first_scale, options.points});
+    launch<Lanes>(space, "halobench::stencil::sweeps",
+                  detail::Sweeps<Lanes, HasSeparateGhosts>{
+                      lines, output, ends_in(end_values->send_buffer(), 1), factors.data(), weights,
+                      first_scale, options.points});
     exchange(space, *end_values, nullptr);
-    launch(space, "halobench::stencil::substitution",
-           detail::Substitution{output, ends_in(end_values->receive_buffer(), 1), factors.data(),
-                                options.points});
+    launch<Lanes>(space, "halobench::stencil::substitution",
+                  detail::Substitution<Lanes>{output, ends_in(end_values->receive_buffer(), 1),
+                                              factors.data(), options.points});
+  }
+
+  template <int Lanes>
+  void run(const ExecutionSpace& space, double* input, const GhostedLines& lines, double* output,
+           const PhaseObserver& observer) const {
+    const GhostLayout layout = options.layout;
+    const int points = options.points;
+    if (layout != GhostLayout::datatype) {
+      const GroupRows last_rows{lines.points.row(0, points - line_ghosts),
+                                lines.points.group_stride};
+      launch<Lanes>(space, "halobench::stencil::pack",
+                    detail::CopyEnds<Lanes>{{lines.points, last_rows},
+                                            ends_in(ghosts->send_buffer(), line_ghosts)});
+      end_phase(observer, "pack");
+    }
+    exchange(space, *ghosts, input);
+    end_phase(observer, "exchange");
+    if (layout == GhostLayout::packed) {
+      launch<Lanes>(space, "halobench::stencil::unpack",
+                    detail::CopyEnds<Lanes>{ends_in(ghosts->receive_buffer(), line_ghosts),
+                                            {lines.low, lines.high}});
+      end_phase(observer, "unpack");
+    }
+    GroupRows result;
+    result.first = output;
+    result.group_stride = std::int64_t{points} * group_width;
+    if (layout == GhostLayout::separate) {
+      solve<Lanes, true>(space, lines, result);
+    } else {
+      solve<Lanes, false>(space, lines, result);
+    }
+    end_phase(observer, "solve");
   }
 
   LineOptions options;
+  Schedule schedule{};
   DuplicateComm comm;
   std::unique_ptr<detail::Channel> ghosts;
   std::unique_ptr<detail::Channel> end_values;
@@ -148,34 +182,10 @@ CompactDerivative::~CompactDerivative() = default;
 
 void CompactDerivative::run(const ExecutionSpace& space, double* input, double* output,
                             const PhaseObserver& observer) {
-  const State& state = *state_;
-  const GhostLayout layout = state.options.layout;
-  const int points = state.options.points;
   const GhostedLines lines = lines_of(input);
-  if (layout != GhostLayout::datatype) {
-    const GroupRows last_rows{lines.points.row(0, points - line_ghosts), lines.points.group_stride};
-    state.launch(space, "halobench::stencil::pack",
-                 detail::CopyEnds{{lines.points, last_rows},
-                                  state.ends_in(state.ghosts->send_buffer(), line_ghosts)});
-    end_phase(observer, "pack");
-  }
-  state.exchange(space, *state.ghosts, input);
-  end_phase(observer, "exchange");
-  if (layout == GhostLayout::packed) {
-    state.launch(space, "halobench::stencil::unpack",
-                 detail::CopyEnds{state.ends_in(state.ghosts->receive_buffer(), line_ghosts),
-                                  {lines.low, lines.high}});
-    end_phase(observer, "unpack");
-  }
-  GroupRows result;
-  result.first = output;
-  result.group_stride = std::int64_t{points} * group_width;
-  if (layout == GhostLayout::separate) {
-    state.solve<true>(space, lines, result);
-  } else {
-    state.solve<false>(space, lines, result);
-  }
-  end_phase(observer, "solve");
+  with_schedule(state_->schedule, [&]<Schedule How>() {
+    state_->run<detail::lanes_of(How)>(space, input, lines, output, observer);
+  });
 }
 
 GhostedLines CompactDerivative::lines_of(double* input) const {

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "halobench/messages/transport.hpp"
+#include "halobench/platform/tuning.hpp"
 
 // x3d2's storage: a group holds a few lines side by side, so that a row of it is contiguous.
 namespace halobench {
@@ -31,6 +33,8 @@ struct LineOptions {
   double spacing = 1;
   /// Of messages in buffers: automatic, staged or direct.
   Transport transport = Transport::automatic;
+  /// Without it, the device's own.
+  std::optional<Schedule> schedule{};
 
   /// Rows that the input holds before, and after, the points of each group.
   [[nodiscard]] int ghost_rows() const { return layout == GhostLayout::separate ? 0 : line_ghosts; }

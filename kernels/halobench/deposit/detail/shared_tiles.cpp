@@ -1,5 +1,7 @@
 #include "halobench/deposit/detail/shared_tiles.hpp"
 
+#include "halobench/binning/counting_sort.hpp"
+
 namespace halobench::detail {
 namespace {
 
@@ -63,64 +65,24 @@ struct Push {
   }
 };
 
-/// Each thread takes one run of the particles, and has a row of cursors.
-struct Shares {
-  std::int64_t particles;
-  int threads;
-  int tiles;
-  int* cursors;
-
-  [[nodiscard]] KOKKOS_FUNCTION int begin(int thread) const {
-    return static_cast<int>(particles * thread / threads);
-  }
-  [[nodiscard]] KOKKOS_FUNCTION int* row(int thread) const {
-    return cursors + std::int64_t{thread} * tiles;
-  }
-};
-
+/// Particles for a counting sort. Those off the grid go to a bin after the last tile.
 template <int Size>
-struct Count {
+struct ByTile {
   TileFinder<Size> finder;
-  Shares shares;
+  int tiles;
   int* tile_of;
-
-  KOKKOS_FUNCTION void operator()(int thread) const {
-    const TileFinder<Size> own = finder;  // which no store below can alias
-    int* const counts = shares.row(thread);
-    const int end = shares.begin(thread + 1);
-    for (int particle = shares.begin(thread); particle < end; ++particle) {
-      const int tile = own.find(particle).tile;
-      tile_of[particle] = tile;
-      if (tile != no_tile) ++counts[tile];
-    }
-  }
-};
-
-struct FindStarts {
-  Shares shares;
-  int* starts;
-
-  KOKKOS_FUNCTION void operator()(int tile, int& placed, bool is_final) const {
-    if (is_final) starts[tile] = placed;
-    for (int thread = 0; tile < shares.tiles && thread < shares.threads; ++thread) {
-      const int count = shares.row(thread)[tile];
-      if (is_final) shares.row(thread)[tile] = placed;
-      placed += count;
-    }
-  }
-};
-
-struct Place {
-  Shares shares;
-  const int* tile_of;
   int* indices;
 
-  KOKKOS_FUNCTION void operator()(int thread) const {
-    int* const cursors = shares.row(thread);
-    const int end = shares.begin(thread + 1);
-    for (int particle = shares.begin(thread); particle < end; ++particle) {
-      if (tile_of[particle] != no_tile) indices[cursors[tile_of[particle]]++] = particle;
-    }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int find_key(int particle) const {
+    const int tile = finder.find(particle).tile;
+    return tile_of[particle] = tile == no_tile ? tiles : tile;
+  }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int key(int particle) const {
+    return tile_of[particle];
+  }
+  KOKKOS_FORCEINLINE_FUNCTION static int bin_of(int tile) { return tile; }
+  KOKKOS_FORCEINLINE_FUNCTION void move(int particle, int /*tile*/, int place) const {
+    indices[place] = particle;
   }
 };
 
@@ -150,18 +112,16 @@ void TileLists::build(const ExecutionSpace& space, const SquareTiles& tiles,
 
 void TileOrder::build(const ExecutionSpace& space, const SquareTiles& tiles,
                       const Particles<0>& particles, TallyView tally) {
-  const int threads = space.concurrency();
-  const Shares shares{particles.count, threads, tiles.count(),
-                      cursors_.filled(space, std::int64_t{threads} * tiles.count(), 0)};
-  int* const tile_of = tile_of_.reserve(space, particles.count);
+  CountingSort sort{static_cast<int>(particles.count), space.concurrency(), tiles.count() + 1};
+  sort.counters = cursors_.reserve(space, sort.counter_count());
   with_finder<32>(tiles, particles, tally, [&]<int Size>(const TileFinder<Size>& finder) {
-    Kokkos::parallel_for("halobench::deposit::shared::count", Range(space, 0, threads),
-                         Count<Size>{finder, shares, tile_of});
+    sort.run({space},
+             {"halobench::deposit::shared::count", "halobench::deposit::shared::scan",
+              "halobench::deposit::shared::place"},
+             ByTile<Size>{finder, tiles.count(), tile_of_.reserve(space, particles.count),
+                          indices_.reserve(space, particles.count)},
+             starts_.reserve(space, sort.bins));
   });
-  Kokkos::parallel_scan("halobench::deposit::shared::scan", Range(space, 0, tiles.count() + 1),
-                        FindStarts{shares, starts_.reserve(space, tiles.count() + 1)});
-  Kokkos::parallel_for("halobench::deposit::shared::place", Range(space, 0, threads),
-                       Place{shares, tile_of, indices_.reserve(space, particles.count)});
 }
 
 }  // namespace halobench::detail

@@ -40,7 +40,7 @@ struct OutputSink {
 
   void prefetch_cells(int first, int last) const { prefetch_planes(planes, first, last); }
 
-  template <bool Atomic, int First, int Count, class Read>
+  template <SharedWith Others, int First, int Count, class Read>
   KOKKOS_FORCEINLINE_FUNCTION void add(int at, Read read) const {
     const auto sums = [&](int m, int di, int dj) {
       return m >= First && m < First + Count ? read(0, m - First, di, dj) : 0;
@@ -48,8 +48,8 @@ struct OutputSink {
     const auto gains =
         gains_at(physics, planes, at, SummedCell<decltype(sums)>{sums, inverse_cell_size});
     for (int o = 0; o < Physics::output_count; ++o) {
-      constexpr SharedWith others = Atomic ? SharedWith::all : SharedWith::none;
-      if (!Atomic || gains[o] != 0) add_to<others>(planes.outputs[o][at], gains[o]);
+      if (Others == SharedWith::none || gains[o] != 0)
+        add_to<Others>(planes.outputs[o][at], gains[o]);
     }
   }
 };
@@ -93,14 +93,14 @@ struct FixedPointSink {
       prefetch(&sum_at(at, 0), std::int64_t{row_stride} * bytes + line);
   }
 
-  template <bool Atomic, int First, int Count, class Read>
+  template <SharedWith Others, int First, int Count, class Read>
   KOKKOS_FORCEINLINE_FUNCTION void add(int at, Read read) const {
     Word any = 0;
     for (int m = 0; m < Count; ++m) any |= read(0, m, 0, 0) | read(1, m, 0, 0);
     if (any == 0) return;
     for (int m = 0; m < Count; ++m) {
       const FixedPoint more = FixedPoint::of_words(read(0, m, 0, 0), read(1, m, 0, 0));
-      if constexpr (Atomic) {
+      if constexpr (Others != SharedWith::none) {
         sum_at(at, First + m).add_atomically(more);
       } else {
         sum_at(at, First + m).add(more);

@@ -19,11 +19,10 @@ class CpuTask {
   using Cell = PackedCell<Sink, Order, moment_count>;
   using Adder = typename Cell::Adder;
 
-  /// Wide, so that particles in rows are read as long runs; and small enough for L2.
-  static constexpr int shift_x = 7;
-  static constexpr unsigned tile_bytes = 128 << 10;
-  static constexpr int shift_y =
-      std::max(static_cast<int>(std::bit_width(tile_bytes / Cell::bytes >> shift_x)) - 1, 0);
+  static constexpr int shift_x = cpu_tuning::slice_tile_width_shift;
+  static constexpr int shift_y = std::max(
+      static_cast<int>(std::bit_width(cpu_tuning::slice_tile_bytes / Cell::bytes >> shift_x)) - 1,
+      0);
   using TileWindow = CpuWindow<Sink, Order, Cell, 1 << shift_x, 1 << shift_y>;
 
  public:
@@ -77,8 +76,9 @@ class CpuTask {
   }
 
   [[nodiscard]] bool is_sparse(const Task& task) const {
-    // Clearing and emptying this many cells of a window costs as much as a lone particle does.
-    constexpr int cells_per_lone_particle = Sink::is_scaled ? 12 : 32;
+    constexpr int cells_per_lone_particle = Sink::is_scaled
+                                                ? cpu_tuning::slice_exact_cells_per_lone_particle
+                                                : cpu_tuning::slice_cells_per_lone_particle;
     constexpr int most = TileWindow::area / cells_per_lone_particle;
     int particles = task.is_copies ? task.end - task.begin : 0;
     for (int at = task.begin; !task.is_copies && at < task.end && particles < most; ++at) {

@@ -174,7 +174,7 @@ struct GpuTask {
       const int stored_i = locator.first_cell(work.corner[0], Order) + i;
       const int stored_j = locator.first_cell(work.corner[1], Order) + j;
       if (stored_i >= locator.stored[0] || stored_j >= locator.stored[1]) return;
-      sink.template add<true, First, Count>(
+      sink.template add<SharedWith::all, First, Count>(
           stored_i + stored_j * locator.stored[0],
           [&](int word, int m, int di, int dj) { return work.at(word, m, i + di, j + dj); });
     });

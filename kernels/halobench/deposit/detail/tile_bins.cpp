@@ -159,8 +159,8 @@ BinTotals TileBins<How>::count_per_tile(const ExecutionSpace& space,
 
   TileShape shape = tiling_.shape;
   if (!Dealt::is_gpu) {  // a few tasks for each thread, even if one tile has all the particles
-    constexpr int least_chunks = 128;
-    shape.pieces_per_task = std::min(shape.pieces_per_task, std::max(per_team / 8, least_chunks));
+    shape.pieces_per_task = std::min(
+        shape.pieces_per_task, std::max(per_team / 8, cpu_tuning::slice_least_chunks_per_task));
     shape.copies_per_task = std::min(shape.copies_per_task, shape.pieces_per_task * chunk_size);
   }
   const std::int64_t most_tasks = std::min(std::int64_t{2} * tiling_.count, particles.count) +

@@ -9,8 +9,6 @@
 
 namespace halobench::detail {
 
-inline constexpr int max_serial_particles = 1024;
-
 /// Bins particles, and sums their moments tile by tile into a sink.
 template <class Physics, int Order, class Sink, Schedule How>
 class Tiled {
@@ -29,7 +27,7 @@ class Tiled {
 
   /// Whether so few particles cost a CPU less than waking its other threads would.
   static bool is_serial(std::int64_t particles) {
-    return How == Schedule::cpu && particles <= max_serial_particles;
+    return How == Schedule::cpu && particles <= cpu_tuning::slice_serial_particles;
   }
 
   void sum(const ExecutionSpace& space, const Sources<Physics>& sources, const Sink& sink) {

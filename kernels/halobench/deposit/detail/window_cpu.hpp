@@ -9,6 +9,7 @@
 #include "halobench/deposit/detail/pack.hpp"
 #include "halobench/deposit/detail/row_locks.hpp"
 #include "halobench/deposit/detail/spreader.hpp"
+#include "halobench/deposit/detail/target.hpp"
 
 namespace halobench::detail {
 
@@ -100,7 +101,7 @@ class CpuWindow {
       HALOBENCH_INDEPENDENT
       for (int i = 0; i < width; ++i) {
         if constexpr (Sink::is_scaled && Height > 1) sink.prefetch_next_row(start + i);
-        sink.template add<false, 0, Cell::moment_count>(
+        sink.template add<SharedWith::none, 0, Cell::moment_count>(
             start + i, [&](int word, int m, int di, int dj) {
               return row[((i + di + dj * pitch) * Sink::words + word) * Cell::padded_count + m];
             });

@@ -3,25 +3,22 @@
 #include <utility>
 
 #include "halobench/halo/detail/launch.hpp"
+#include "halobench/platform/launch.hpp"
 
 namespace halobench::detail {
 namespace {
 
 constexpr Index3 gpu_tile{64, 64, 64};  // as published
-constexpr Index3 cpu_tile{RegionList::max_side, 32, 32};
+constexpr Index3 cpu_tile{RegionList::max_side, cpu_tuning::halo_sum_tile_rows,
+                          cpu_tuning::halo_sum_tile_rows};
 
-TileSchedule schedule_tiles(const KernelWork& kernel, bool gpu_schedule) {
-  if (gpu_schedule) return schedule_ordered_tiles(kernel.work, gpu_tile);
+TileSchedule schedule_tiles(const KernelWork& kernel, Schedule schedule) {
+  if (schedule == Schedule::gpu) return schedule_ordered_tiles(kernel.work, gpu_tile);
   // Like AMReX, a CPU gives each target to one thread and so needs no atomics.
   const bool targets_overlap =
       kernel.operation == Operation::add || kernel.operation == Operation::add_in_order;
   return targets_overlap ? schedule_ordered_tiles(kernel.work, cpu_tile)
                          : schedule_independent_tiles(kernel.work);
-}
-
-template <class... T>
-std::int64_t bytes_in(const DeviceArray<T>&... arrays) {
-  return static_cast<std::int64_t>((... + (arrays.size() * sizeof(T))));
 }
 
 }  // namespace
@@ -31,13 +28,13 @@ Pass::Pass(const ExecutionSpace& space, std::string label, KernelWork kernel, in
     : label_(std::move(label)),
       operation_(kernel.operation),
       ncomp_(ncomp),
-      gpu_schedule_(on_gpu || options.always_gpu_schedule),
+      schedule_(choose_schedule(options.schedule)),
       rows_per_thread_(options.tuning.rows_per_thread) {
   if (kernel.work.regions.empty()) return;
-  if (gpu_schedule_ && operation_ != Operation::add_in_order) {
+  if (schedule_ == Schedule::gpu && operation_ != Operation::add_in_order) {
     warps_ = upload(space, label_ + "::warps", schedule_warps(kernel.work, options.tuning));
   } else {
-    const TileSchedule schedule = schedule_tiles(kernel, gpu_schedule_);
+    const TileSchedule schedule = schedule_tiles(kernel, schedule_);
     tiles_ = upload(space, label_ + "::tiles", schedule.tiles);
     batch_starts_ = upload(space, label_ + "::batch_starts", schedule.batch_starts);
   }
@@ -57,7 +54,7 @@ void Pass::run(const ExecutionSpace& space, double* field, double* buffer) const
   }
   const TileBatches batches{tiles_.data(), batch_starts_.data(),
                             static_cast<std::int64_t>(batch_starts_.size()) - 1};
-  if (gpu_schedule_) {
+  if (schedule_ == Schedule::gpu) {
     launch_teams(launch, batches);
   } else if constexpr (!on_gpu) {
     launch_rows(launch, batches);
@@ -65,7 +62,8 @@ void Pass::run(const ExecutionSpace& space, double* field, double* buffer) const
 }
 
 std::int64_t Pass::device_bytes() const {
-  return bytes_in(operands_, component_strides_, warps_, tiles_, batch_starts_);
+  return bytes_of(operands_) + bytes_of(component_strides_) + bytes_of(warps_) + bytes_of(tiles_) +
+         bytes_of(batch_starts_);
 }
 
 }  // namespace halobench::detail

@@ -26,7 +26,7 @@ class Pass {
   std::string label_;
   Operation operation_ = Operation::copy;
   int ncomp_ = 1;
-  bool gpu_schedule_ = false;
+  Schedule schedule_{};
   int rows_per_thread_ = 0;
   DeviceArray<Operand> operands_;
   DeviceArray<std::int64_t> component_strides_;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "halobench/platform/tuning.hpp"
+
 namespace halobench::detail {
 namespace {
 
@@ -60,8 +62,7 @@ std::int64_t lines_touched(const Tile& tile) {
 // The end of a row holds both what its box gives its x neighbour and what it gets back. Working
 // along bars of rows that cross the whole domain, each such line is still in L2 for its second use.
 TileSchedule schedule_independent_tiles(const RegionList& work) {
-  constexpr Index3 bar{RegionList::max_side, 16, 16};
-  constexpr std::int64_t lines_per_batch = 1024;
+  constexpr Index3 bar{RegionList::max_side, cpu_tuning::halo_bar_rows, cpu_tuning::halo_bar_rows};
   const auto tiles = cut_and_sort(
       work, bar, [](const Region& region) { return Index3{region.points.lo[0], 0, 0}; },
       [](const Region& region, const Index3& block, const Box& part) {
@@ -72,7 +73,7 @@ TileSchedule schedule_independent_tiles(const RegionList& work) {
   std::int64_t lines = 0;
   return make_batches(tiles, [&](const KeyedTile& last, const KeyedTile& /*next*/) {
     lines += lines_touched(last.tile);
-    const bool is_full = lines >= lines_per_batch;
+    const bool is_full = lines >= cpu_tuning::halo_lines_per_batch;
     if (is_full) lines = 0;
     return is_full;
   });

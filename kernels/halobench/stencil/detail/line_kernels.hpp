@@ -8,17 +8,21 @@
 // four rows at a time and load before they store, so that the loads overlap.
 namespace halobench::detail {
 
-inline constexpr int lanes = on_gpu ? 1 : group_width;
-inline constexpr int threads_per_group = group_width / lanes;
 inline constexpr int rows_per_step = 4;
 
-using LaneValues = Kokkos::Array<double, lanes>;
+/// The lines that one thread takes.
+constexpr int lanes_of(Schedule schedule) {
+  return schedule == Schedule::gpu ? 1 : group_width;
+}
 
 /// The lines of one thread, from some row on.
-struct Strip {
+template <int Lanes>
+struct StripOf {
+  static constexpr int threads_per_group = group_width / Lanes;
+
   double* first;
 
-  KOKKOS_FORCEINLINE_FUNCTION Strip(const GroupRows& rows, int thread)
+  KOKKOS_FORCEINLINE_FUNCTION StripOf(const GroupRows& rows, int thread)
       : first(rows.row(thread / threads_per_group, 0) + thread % threads_per_group) {}
   KOKKOS_FORCEINLINE_FUNCTION double& operator()(int row, int lane) const {
     return (first + std::ptrdiff_t{row} * group_width)[lane];
@@ -45,7 +49,10 @@ struct Ends {
   GroupRows high;
 };
 
+template <int Lanes>
 struct CopyEnds {
+  using Strip = StripOf<Lanes>;
+
   Ends from;
   Ends to;
 
@@ -56,7 +63,7 @@ struct CopyEnds {
 
   KOKKOS_FORCEINLINE_FUNCTION static void copy(const Strip source, const Strip target) {
     HALOBENCH_INDEPENDENT
-    for (int lane = 0; lane < lanes; ++lane) {
+    for (int lane = 0; lane < Lanes; ++lane) {
       Kokkos::Array<double, line_ghosts> values;
       for (int row = 0; row < line_ghosts; ++row) values[row] = source(row, lane);
       for (int row = 0; row < line_ghosts; ++row) target(row, lane) = values[row];
@@ -65,8 +72,11 @@ struct CopyEnds {
 };
 
 /// The right side and both sweeps. It leaves each line's first and last value in `ends`.
-template <bool HasSeparateGhosts>
+template <int Lanes, bool HasSeparateGhosts>
 struct Sweeps {
+  using Strip = StripOf<Lanes>;
+  using LaneValues = Kokkos::Array<double, Lanes>;
+
   GhostedLines input;
   GroupRows output;
   Ends ends;
@@ -89,14 +99,14 @@ struct Sweeps {
       forward(u, d, 0, points, carried);
     }
 
-    for (int lane = 0; lane < lanes; ++lane) {
+    for (int lane = 0; lane < Lanes; ++lane) {
       Strip(ends.high, thread)(0, lane) = carried[lane];
       carried[lane] = d(points - 2, lane);
     }
     int row = points - 3;
     for (; row >= rows_per_step; row -= rows_per_step) step_back<rows_per_step>(d, row, carried);
     for (; row >= 1; --row) step_back<1>(d, row, carried);
-    for (int lane = 0; lane < lanes; ++lane) {
+    for (int lane = 0; lane < Lanes; ++lane) {
       d(0, lane) = first_scale * (d(0, lane) - compact_alpha * carried[lane]);
       Strip(ends.low, thread)(0, lane) = d(0, lane);
     }
@@ -116,7 +126,7 @@ struct Sweeps {
     HALOBENCH_UNROLL
     for (int at = 0; at < Rows + 2 * line_ghosts; ++at) rows[at] = u.row(row + at - line_ghosts);
     HALOBENCH_INDEPENDENT
-    for (int lane = 0; lane < lanes; ++lane) {
+    for (int lane = 0; lane < Lanes; ++lane) {
       Kokkos::Array<double, Rows + 2 * line_ghosts> near;
       HALOBENCH_UNROLL
       for (int at = 0; at < Rows + 2 * line_ghosts; ++at) near[at] = rows[at][lane];
@@ -135,7 +145,7 @@ struct Sweeps {
   template <int Rows>
   KOKKOS_FORCEINLINE_FUNCTION void step_back(const Strip d, int row, LaneValues& carried) const {
     HALOBENCH_INDEPENDENT
-    for (int lane = 0; lane < lanes; ++lane) {
+    for (int lane = 0; lane < Lanes; ++lane) {
       Kokkos::Array<double, Rows> values;
       for (int at = 0; at < Rows; ++at) values[at] = d(row - at, lane);
       for (int at = 0; at < Rows; ++at) {
@@ -147,7 +157,11 @@ struct Sweeps {
 };
 
 /// Solves for each line's end values with the neighbours', and substitutes them into the rest.
+template <int Lanes>
 struct Substitution {
+  using Strip = StripOf<Lanes>;
+  using LaneValues = Kokkos::Array<double, Lanes>;
+
   GroupRows output;
   Ends neighbours;
   const RowFactors* factors;
@@ -159,24 +173,24 @@ struct Substitution {
     const double high = factors[points - 1].high;
     LaneValues first;
     LaneValues last;
-    for (int lane = 0; lane < lanes; ++lane) {
+    for (int lane = 0; lane < Lanes; ++lane) {
       first[lane] = (d(0, lane) - low * Strip(neighbours.low, thread)(0, lane)) / (1 - low * low);
       last[lane] = (d(points - 1, lane) - high * Strip(neighbours.high, thread)(0, lane)) /
                    (1 - high * high);
     }
-    for (int lane = 0; lane < lanes; ++lane) d(0, lane) = first[lane];
+    for (int lane = 0; lane < Lanes; ++lane) d(0, lane) = first[lane];
     int row = 1;
     for (; row + rows_per_step < points; row += rows_per_step)
       step<rows_per_step>(d, row, first, last);
     for (; row + 1 < points; ++row) step<1>(d, row, first, last);
-    for (int lane = 0; lane < lanes; ++lane) d(points - 1, lane) = last[lane];
+    for (int lane = 0; lane < Lanes; ++lane) d(points - 1, lane) = last[lane];
   }
 
   template <int Rows>
   KOKKOS_FORCEINLINE_FUNCTION void step(const Strip d, int row, const LaneValues& first,
                                         const LaneValues& last) const {
     HALOBENCH_INDEPENDENT
-    for (int lane = 0; lane < lanes; ++lane) {
+    for (int lane = 0; lane < Lanes; ++lane) {
       Kokkos::Array<double, Rows> values;
       for (int at = 0; at < Rows; ++at) values[at] = d(row + at, lane);
       for (int at = 0; at < Rows; ++at) {

@@ -106,25 +106,31 @@ struct EachPatch {
   }
 };
 
-template <class Move>
+template <Schedule How, class Move>
 void move_patches(const char* label, const ExecutionSpace& space, const PatchGroups& groups,
                   const Move& move) {
   const EachPatch<Move> kernel{groups.patches.data(), groups.starts.data(), move};
-  if constexpr (on_gpu) {
+  if constexpr (How == Schedule::gpu) {
     launch_teams(label, space, static_cast<int>(groups.patches.size()), 128, 0, kernel);
   } else {
     Kokkos::parallel_for(label, BalancedRange(space, 0, groups.starts.size() - 1), kernel);
   }
 }
 
+/// On a GPU, the teams of two patches may add to one point.
+template <Schedule How>
+constexpr SharedWith fold_sharing = How == Schedule::gpu ? SharedWith::all : SharedWith::none;
+
+template <Schedule How>
 struct AddLocal {
   static constexpr int from_step = 1;
   static constexpr int to_step = 1;
   MeshSums sums;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t from, std::int64_t to, int count) const {
-    sums.dirty.for_each(
-        from, count, [&](int step) { sums.add<on_gpu>(to + step, sums.exact_sums[from + step]); });
+    sums.dirty.for_each(from, count, [&](int step) {
+      sums.add<fold_sharing<How>>(to + step, sums.exact_sums[from + step]);
+    });
   }
 };
 
@@ -145,6 +151,7 @@ struct Pack {
   }
 };
 
+template <Schedule How>
 struct AddReceived {
   static constexpr int from_step = doubles_per_sum;
   static constexpr int to_step = 1;
@@ -155,7 +162,7 @@ struct AddReceived {
     for (std::int64_t step = 0; step < count; ++step) {
       const FixedPoint sum{Kokkos::bit_cast<std::uint64_t>(buffer[from + step * from_step]),
                            Kokkos::bit_cast<std::uint64_t>(buffer[from + step * from_step + 1])};
-      if ((sum.low | sum.high) != 0) sums.add<on_gpu>(to + step, sum);
+      if ((sum.low | sum.high) != 0) sums.add<fold_sharing<How>>(to + step, sum);
     }
   }
 };
@@ -191,15 +198,18 @@ GhostFold::GhostFold(const ExecutionSpace& space, const FieldShape& shape, MPI_C
   });
 }
 
-void GhostFold::run(const ExecutionSpace& space, const MeshSums& sums) const {
-  exchange_->pack(space, [&](double* buffer) {
-    move_patches("halobench::mesh::pack", space, sent_, Pack{sums, buffer});
-  });
-  exchange_->send(nullptr);
-  move_patches("halobench::mesh::fold", space, local_, AddLocal{sums});
-  exchange_->wait();
-  exchange_->unpack(space, [&](const double* buffer) {
-    move_patches("halobench::mesh::unpack", space, received_, AddReceived{sums, buffer});
+void GhostFold::run(const ExecutionSpace& space, const MeshSums& sums, Schedule schedule) const {
+  with_schedule(schedule, [&]<Schedule How>() {
+    exchange_->pack(space, [&](double* buffer) {
+      move_patches<How>("halobench::mesh::pack", space, sent_, Pack{sums, buffer});
+    });
+    exchange_->send(nullptr);
+    move_patches<How>("halobench::mesh::fold", space, local_, AddLocal<How>{sums});
+    exchange_->wait();
+    exchange_->unpack(space, [&](const double* buffer) {
+      move_patches<How>("halobench::mesh::unpack", space, received_,
+                        AddReceived<How>{sums, buffer});
+    });
   });
 }
 

@@ -38,7 +38,7 @@ class GhostFold {
   /// `comm` must outlive it.
   GhostFold(const ExecutionSpace& space, const FieldShape& shape, MPI_Comm comm);
 
-  void run(const ExecutionSpace& space, const MeshSums& sums) const;
+  void run(const ExecutionSpace& space, const MeshSums& sums, Schedule schedule) const;
 
   [[nodiscard]] std::int64_t device_bytes() const;
 

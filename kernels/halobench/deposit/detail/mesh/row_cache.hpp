@@ -39,14 +39,15 @@ class RowCache {
   void add_to(const MeshSums& sums) const {
     for (unsigned slot = 0; slot < size_; ++slot) {
       if (offsets_[slot] == none) continue;
-      for (int i = 0; i < Width; ++i) sums.add<true>(offsets_[slot] + i, rows_[slot][i]);
+      for (int i = 0; i < Width; ++i) sums.add<SharedWith::all>(offsets_[slot] + i, rows_[slot][i]);
     }
   }
 
  private:
   using Row = std::array<FixedPoint, Width>;
   static constexpr unsigned ways = 2;
-  static constexpr std::int64_t max_size = std::bit_floor((256U << 10) / (sizeof(Row) + 8));
+  static constexpr std::int64_t max_size =
+      std::bit_floor(cpu_tuning::mesh_row_cache_bytes / (sizeof(Row) + 8));
   static constexpr std::int64_t none = -1;
 
   alignas(64) std::array<Row, max_size> rows_;

@@ -11,13 +11,14 @@
 
 namespace halobench::detail {
 
-/// Makes runs whose zones are boxes, if the particles come box by box and the threads then share
-/// little. Otherwise it sorts them by the stretch of storage in which their stencils start.
+/// Deals the particles to CPU threads. If they come box by box, and few boxes would be split
+/// between threads, it keeps their order. Otherwise it cuts the field's storage into equal
+/// stretches, and sorts the particles by the stretch in which their stencils start.
 class RunSorter {
  public:
   explicit RunSorter(const FieldShape& shape)
       : shift_(static_cast<int>(
-            std::bit_width(static_cast<std::uint64_t>(shape.size()) / max_stretches))),
+            std::bit_width(static_cast<std::uint64_t>(shape.size()) / cpu_tuning::mesh_sort_bins))),
         stretches_(static_cast<int>(shape.size() >> shift_) + 1) {
     for (const int box : shape.local_boxes()) {
       const BoxStorage& storage = shape.storage(box);
@@ -31,7 +32,7 @@ class RunSorter {
   Runs sort(const ExecutionSpace& space, const MeshSources& sources, const TallyView& tally,
             bool is_by_box) {
     const auto count = static_cast<int>(sources.particles.count);
-    if (space.concurrency() == 1 || count <= max_serial_particles) return {1, count};
+    if (space.concurrency() == 1 || count <= cpu_tuning::mesh_serial_particles) return {1, count};
     const Runs by_box{space.concurrency(), count, sources.particles.box};
     if (is_by_box && by_box.shares_little()) return by_box;
     int* const keys = keys_.reserve(space, count);
@@ -47,8 +48,6 @@ class RunSorter {
   [[nodiscard]] std::int64_t bytes() const { return keys_.bytes() + binner_.workspace_bytes(); }
 
  private:
-  static constexpr int max_stretches = 2048;
-  static constexpr int max_serial_particles = 2048;
   static constexpr int batch = 64;
 
   template <int Order>

@@ -1,13 +1,17 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
+#include <ranges>
 
 namespace halobench::detail {
 
-/// Particles in the order of their zones, cut into a run for each CPU thread. Owns nothing.
+/// Cuts a list of particles into one run for each CPU thread. The list is ordered by zone, which is
+/// a box or a stretch of storage. Owns nothing.
 struct Runs {
-  /// Places in the order. No other run reaches the stencils from `own_begin` to `own_end`.
+  /// Places in the list. The particles from `own_begin` to `own_end` need no atomics, as no other
+  /// run adds to their cells.
   struct Run {
     int begin;
     int own_begin;
@@ -29,7 +33,8 @@ struct Runs {
     return {begin, own_begin, own_end, end};
   }
 
-  /// Whether sorting would cost more than the atomics that it saves.
+  /// Whether three quarters of each run need no atomics. Sorting would then cost more than it
+  /// saves.
   [[nodiscard]] bool shares_little() const {
     for (int number = 0; number < count; ++number) {
       const Run run = (*this)[number];
@@ -39,7 +44,8 @@ struct Runs {
   }
 
  private:
-  /// A run that is a little longer costs less than sharing a zone.
+  /// Moves a cut to the nearest start of a zone, if that is within a third of a run. Uneven runs
+  /// cost less than the atomics of a shared zone.
   [[nodiscard]] int start_of(int number) const {
     const auto even = static_cast<int>(std::int64_t{particles} * number / count);
     if (even == 0 || even == particles) return even;
@@ -55,15 +61,10 @@ struct Runs {
 
   /// The first place in `zone` or past it, or else `end`.
   [[nodiscard]] int first_from(std::int64_t zone, int begin, int end) const {
-    while (begin < end) {
-      const int middle = begin + (end - begin) / 2;
-      if (zone_at(middle) < zone) {
-        begin = middle + 1;
-      } else {
-        end = middle;
-      }
-    }
-    return begin;
+    const auto places = std::views::iota(begin, end);
+    const auto found =
+        std::ranges::partition_point(places, [&](int place) { return zone_at(place) < zone; });
+    return found == places.end() ? end : *found;
   }
 };
 

@@ -43,7 +43,7 @@ struct ExactAdd {
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double factor() const { return scale.factor(); }
   KOKKOS_FORCEINLINE_FUNCTION void add(std::int64_t at, double term) const {
-    sums.add<true>(at, FixedPoint::of_term(term));
+    sums.add<SharedWith::all>(at, FixedPoint::of_term(term));
   }
 };
 
@@ -67,19 +67,28 @@ struct SpreadMass {
   }
 };
 
-/// Finds the largest mass that deposits, and counts the particles whose box number is below that of
-/// the particle before. With none, the particles are stored box by box.
+/// Finds the largest mass that deposits.
 struct WeighParticles {
   MeshSources sources;
   int order;
 
-  KOKKOS_FUNCTION void operator()(int particle, double& largest, int& out_of_order) const {
-    const int* const box = sources.particles.box;
-    if (particle > 0 && box[particle] < box[particle - 1]) ++out_of_order;
+  KOKKOS_FUNCTION void operator()(int particle, double& largest) const {
     const double magnitude = Kokkos::abs(sources.particles.mass[particle]);
     MeshPoint point{};
     MeshStencil stencil{};
     if (magnitude > largest && sources.locate(particle, order, point, stencil)) largest = magnitude;
+  }
+};
+
+/// Also counts the particles whose box number is below that of the particle before. With none, the
+/// particles are stored box by box, and a CPU need not sort them.
+struct WeighAndCheckOrder {
+  WeighParticles weigh;
+
+  KOKKOS_FUNCTION void operator()(int particle, double& largest, int& out_of_order) const {
+    const int* const box = weigh.sources.particles.box;
+    if (particle > 0 && box[particle] < box[particle - 1]) ++out_of_order;
+    weigh(particle, largest);
   }
 };
 

@@ -102,9 +102,9 @@ struct SpreadByRuns {
     for (int lane = 0; lane < lanes; ++lane) {
       const MeshPoint point = batch.anchors.place(lane, sources, lane, Order);
       for_each_term<Order>(point, factor, [&](int i, int j, int k, double term) {
-        const FixedPoint exact_sums = FixedPoint::of_term(term);
-        batch.lows[i + width * (j + width * k)][lane] = exact_sums.low;
-        batch.highs[i + width * (j + width * k)][lane] = exact_sums.high;
+        const FixedPoint exact = FixedPoint::of_term(term);
+        batch.lows[i + width * (j + width * k)][lane] = exact.low;
+        batch.highs[i + width * (j + width * k)][lane] = exact.high;
       });
     }
   }
@@ -139,7 +139,7 @@ struct SpreadByRuns {
           if (own != nullptr) {
             own[i].add(more);
           } else {
-            sums.add<true>(row + i, more);
+            sums.add<SharedWith::all>(row + i, more);
           }
         }
       });

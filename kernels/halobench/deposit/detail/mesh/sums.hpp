@@ -4,20 +4,18 @@
 
 #include "halobench/deposit/detail/dirty_flags.hpp"
 #include "halobench/deposit/detail/fixed_point.hpp"
+#include "halobench/deposit/detail/target.hpp"
 
 namespace halobench::detail {
 
 /// The exact sum of every stored point of a field, at that point's offset. Owns nothing.
 struct MeshSums {
-  /// A CPU thread takes as many points as it can read dirty flags at once.
-  static constexpr int points_per_thread = on_gpu ? 1 : DirtyFlags::max_run;
-
   FixedPoint* exact_sums;
   DirtyFlags dirty;
 
-  template <bool Atomic>
+  template <SharedWith Others>
   KOKKOS_FORCEINLINE_FUNCTION void add(std::int64_t at, const FixedPoint& more) const {
-    if constexpr (Atomic) {
+    if constexpr (Others != SharedWith::none) {
       // Threads that share a line of flags would pass it back and forth if all of them wrote it.
       if (exact_sums[at].add_atomically(more) == 0) dirty.set(at);
     } else {
@@ -28,9 +26,10 @@ struct MeshSums {
 };
 
 /// Sets a field to its sums, and clears those for the next call.
+template <Schedule How>
 struct RoundSums {
-  static constexpr int width = MeshSums::points_per_thread;
-
+  /// A CPU thread takes as many points as it can read dirty flags at once.
+  static constexpr int width = How == Schedule::gpu ? 1 : DirtyFlags::max_run;
   static constexpr std::int64_t runs_ahead = 3;
 
   MeshSums sums;
@@ -43,7 +42,8 @@ struct RoundSums {
   KOKKOS_FUNCTION void operator()(std::int64_t thread) const {
     const RoundSums own = *this;  // which no store below can alias
     const std::int64_t first = thread * width;
-    if (!on_gpu && first + (runs_ahead + 1) * width <= size) own.fetch(first + runs_ahead * width);
+    if (How == Schedule::cpu && first + (runs_ahead + 1) * width <= size)
+      own.fetch(first + runs_ahead * width);
     if (first + width <= size) {
       own.round(first, width);
     } else {
