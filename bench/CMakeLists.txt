@@ -65,18 +65,15 @@ add_library(halobench_host STATIC
   config/box_file.cpp
   config/config.cpp
   config/expectations.cpp
-  config/listing.cpp
   config/overrides.cpp
-  config/scaling.cpp
-  config/schema.cpp
+  config/describe.cpp
   config/selection.cpp
   core/files.cpp
-  core/json_text.cpp
+  core/json.cpp
   core/options.cpp
   core/parameter_json.cpp
   core/process_memory.cpp
   core/registry.cpp
-  core/shell_words.cpp
   core/statistics.cpp
   core/table_style.cpp
   core/target.cpp
@@ -102,12 +99,10 @@ add_library(halobench_host STATIC
   results/work_keys.cpp
   run/context.cpp
   run/dry_run.cpp
-  run/gauges.cpp
   run/gpu_choice.cpp
   run/job_plan.cpp
   run/memory.cpp
   run/output_file.cpp
-  run/phases.cpp
   run/placement.cpp
   run/record.cpp
   run/result_writer.cpp
@@ -152,7 +147,7 @@ foreach(target halobench_host halobench_profile_core halobench_profiler)
   halobench_compile_for_host(${target})
 endforeach()
 # Reading large results waits on the parser.
-set_source_files_properties(core/json_text.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+set_source_files_properties(core/json.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 
 add_executable(halobench)
 target_link_libraries(halobench PRIVATE halobench::harness)

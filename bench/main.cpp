@@ -11,8 +11,7 @@
 
 #include "command_line.hpp"
 #include "compare/compare.hpp"
-#include "config/listing.hpp"
-#include "config/schema.hpp"
+#include "config/describe.hpp"
 #include "core/launch_environment.hpp"
 #include "core/ranks.hpp"
 #include "halobench/input_error.hpp"
@@ -29,7 +28,7 @@ namespace {
 constexpr int exit_failed = 1;
 constexpr int exit_bad_input = 2;
 
-/// An unforeseen error may have struck this rank alone, so it ends them all.
+/// Ends all ranks, as an unexpected error may be this rank's alone while the others wait for it.
 [[noreturn]] void end_job() {
   std::string cause = "unknown error";
   try {
@@ -88,7 +87,7 @@ class Program {
   }
 
  private:
-  /// Several copies must agree on who prints. A lone one needs MPI only for a real run.
+  /// Starts MPI if a launcher started several copies, so that only rank 0 prints.
   void join_other_copies() {
     if (!job_ && launched_copies() > 1) job_.emplace();
   }

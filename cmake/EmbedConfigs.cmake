@@ -1,5 +1,5 @@
 # cmake -Dconfigs=a.json;b.json -Dsites=c.json -DOUTPUT=x.cpp -P EmbedConfigs.cmake
-set(source "#include \"config/shipped.hpp\"\n")
+set(source "#include \"core/files.hpp\"\n")
 foreach(group configs sites)
   string(APPEND source "\nconst halobench::bench::ShippedFiles& halobench::bench::shipped_${group}() {
   static const ShippedFiles files{\n")

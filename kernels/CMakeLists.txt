@@ -17,7 +17,6 @@ add_library(halobench_kernels STATIC
   halobench/grid/layout.cpp
   halobench/halo/census.cpp
   halobench/halo/detail/launch_gpu.cpp
-  halobench/halo/detail/launches.cpp
   halobench/halo/detail/message_exchange.cpp
   halobench/halo/detail/methods.cpp
   halobench/halo/detail/partition.cpp
@@ -29,7 +28,6 @@ add_library(halobench_kernels STATIC
   halobench/halo/options.cpp
   halobench/halo/plan.cpp
   halobench/memory/buffer.cpp
-  halobench/memory/crossovers.cpp
   halobench/memory/heap.cpp
   halobench/memory/pool.cpp
   halobench/memory/vector_space.cpp

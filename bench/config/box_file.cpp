@@ -39,7 +39,7 @@ class Scanner {
     return value;
   }
 
-  /// Directions that are left out are 0.
+  /// A box of one or two dimensions gets 0 in the other directions.
   Index3 tuple() {
     Index3 values{};
     expect("(");
@@ -74,7 +74,7 @@ class Scanner {
   std::string_view rest_;
 };
 
-/// Returns the number of boxes that it promises.
+/// Returns the number of boxes that the header announces.
 int read_header(Scanner& scanner) {
   scanner.accept("\xEF\xBB\xBF");
   scanner.expect("(");

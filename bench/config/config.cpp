@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <map>
 
-#include "core/json_text.hpp"
+#include "core/json.hpp"
 #include "core/registry.hpp"
 #include "core/table_style.hpp"
 #include "halobench/input_error.hpp"
@@ -46,7 +46,7 @@ Variants parse_variants(const std::vector<Variant>& known, const Json& names,
   return variants;
 }
 
-/// What a benchmark, then a case, has said so far.
+/// The settings so far: the defaults, then the benchmark's, then the case's.
 struct Settings {
   const Suite* suite;
   std::map<std::string, std::vector<Json>> values{};  // several for an axis
@@ -142,7 +142,8 @@ Json variant_names(const Override& change) {
   return names.is_array() ? names : Json::array({names});
 }
 
-/// Each kind takes the names that it knows, which may be none. `require_known` sees to the rest.
+/// Each kind keeps the named variants that it has, which may be none. `require_known` refuses a
+/// name that no kind has.
 void override_variants(Settings& settings, const Override& change) {
   const auto& own = settings.suite->variants;
   settings.variants.clear();
@@ -161,7 +162,7 @@ void apply_override(Settings& settings, const Override& change) {
   const auto parameter = std::ranges::find(parameters, change.key, &Parameter::name);
   if (parameter == parameters.end()) return;
   Json value = change.value_for(*parameter);
-  // A case that chose against the default alternative does not have that parameter.
+  // A case that gives an alternative, such as boxes for max_grid_size, keeps it.
   if (!parameter->default_value.is_null() && settings.rival_of(*parameter) != nullptr) return;
   const auto before = settings.values.find(parameter->name);
   const bool is_same =
@@ -170,7 +171,8 @@ void apply_override(Settings& settings, const Override& change) {
   settings.set(*parameter, {std::move(value)});
 }
 
-/// The given name and the axes' values; with no name, also whatever sets the workload apart.
+/// The given name and the axes' values. With no name, it also shows the parameters that tell this
+/// case from others.
 std::string case_name(const Settings& settings, const Json& parameters) {
   std::vector<std::string> words;
   if (!settings.name.empty()) words.push_back(settings.name);

@@ -4,13 +4,38 @@
 #include <string>
 #include <vector>
 
-#include "config/expectations.hpp"
-#include "config/overrides.hpp"
+#include <map>
 #include "core/files.hpp"
 #include "core/json.hpp"
+#include "core/parameter_json.hpp"
 #include "core/suite.hpp"
+#include "core/target.hpp"
 
 namespace halobench::bench {
+
+/// What a config says that a case must give.
+struct Expectations {
+  std::map<std::string, std::string> digests;  ///< by family, for its reproducible variants
+  std::vector<Target> targets;
+
+  /// Adds the `digests` and `targets` of a benchmark or case. Throws InputError.
+  void add(const Json& object, const std::string& path, const Suite& suite);
+};
+
+/// One `--set KEY=VALUE`.
+struct Override {
+  std::string key;
+  std::string text;
+
+  /// Throws InputError if there is no '='.
+  static Override parse(const std::string& argument);
+
+  /// The text as JSON; or, split at commas, as a list; or else as a string.
+  [[nodiscard]] Json value() const;
+  /// The same in canonical form. Throws InputError.
+  [[nodiscard]] Json value_for(const Parameter& parameter) const;
+  [[nodiscard]] std::string label() const { return "--set " + key; }
+};
 
 /// One workload, with inheritance, axes and overrides applied.
 struct Case {
@@ -26,9 +51,9 @@ struct Case {
 
   /// None if the case is meant for any rank count.
   [[nodiscard]] std::optional<int> required_ranks() const;
-  /// Of the files that it names.
+  /// The paths of the files that its parameters name.
   [[nodiscard]] std::vector<std::string> paths() const;
-  /// It reads through `files`.
+  /// The workload reads its files through `files`, which must outlive it.
   [[nodiscard]] Workload workload(InputFiles& files) const;
   /// `kind/case/variant`, which filters see.
   [[nodiscard]] std::string id(const Variant& variant) const;
@@ -39,7 +64,7 @@ struct Config {
   std::vector<Case> cases;
 };
 
-/// Throws InputError, naming the file, the key and the mend.
+/// Throws InputError, naming the file, the key and the remedy.
 Config parse_config(const ConfigSource& source, const std::vector<Override>& overrides);
 
 }  // namespace halobench::bench

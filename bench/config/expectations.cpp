@@ -1,11 +1,11 @@
-#include "config/expectations.hpp"
+#include "config/config.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
 
-#include "core/json_text.hpp"
+#include "core/json.hpp"
 #include "core/suite.hpp"
 #include "halobench/input_error.hpp"
 

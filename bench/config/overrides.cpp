@@ -1,8 +1,8 @@
-#include "config/overrides.hpp"
+#include "config/config.hpp"
 
 #include <sstream>
 
-#include "core/json_text.hpp"
+#include "core/json.hpp"
 #include "halobench/input_error.hpp"
 
 namespace halobench::bench {

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include <set>
 #include "config/config.hpp"
 
 namespace halobench::bench {
@@ -11,5 +12,12 @@ namespace halobench::bench {
 /// cases that still have one. Throws InputError if a pattern is bad or nothing is left.
 std::vector<Case> select_cases(std::vector<Case> cases, const std::vector<std::string>& only,
                                const std::vector<std::string>& skip);
+
+/// The rank counts that cases name; if none does, 1.
+std::set<int> named_rank_counts(const std::vector<Case>& cases);
+
+/// Gives each case its own rank count, or else a copy for each of `rank_counts`; and under weak
+/// scaling, its size for that count. Throws InputError.
+std::vector<Case> assign_ranks(const std::vector<Case>& cases, const std::set<int>& rank_counts);
 
 }  // namespace halobench::bench

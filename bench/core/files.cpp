@@ -7,7 +7,7 @@
 #include <fstream>
 #include <vector>
 
-#include "core/json_text.hpp"
+#include "core/json.hpp"
 #include "core/units.hpp"
 #include "halobench/input_error.hpp"
 

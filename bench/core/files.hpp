@@ -5,6 +5,7 @@
 #include <map>
 #include <string>
 
+#include "core/files.hpp"
 #include "core/ranks.hpp"
 
 namespace halobench::bench {
@@ -39,5 +40,9 @@ class InputFiles {
   const Ranks& ranks_;
   std::map<std::filesystem::path, std::string> texts_;
 };
+
+// The build generates these from configs/ and configs/sites/.
+const ShippedFiles& shipped_configs();
+const ShippedFiles& shipped_sites();
 
 }  // namespace halobench::bench

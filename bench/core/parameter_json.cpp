@@ -7,7 +7,7 @@
 #include <cmath>
 #include <optional>
 
-#include "core/json_text.hpp"
+#include "core/json.hpp"
 #include "halobench/input_error.hpp"
 
 namespace halobench::bench {

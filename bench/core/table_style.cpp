@@ -6,7 +6,7 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "core/json_text.hpp"
+#include "core/json.hpp"
 #include "core/parameter_json.hpp"
 #include "halobench/input_error.hpp"
 

@@ -1,6 +1,6 @@
 #include "core/target.hpp"
 
-#include "core/json_text.hpp"
+#include "core/json.hpp"
 #include "core/parameter_json.hpp"
 #include "halobench/input_error.hpp"
 

@@ -1,11 +1,11 @@
-#include "launch/job_time.hpp"
+#include "launch/scheduler.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <regex>
 
-#include "core/json_text.hpp"
+#include "core/json.hpp"
 #include "core/units.hpp"
 #include "halobench/input_error.hpp"
 

@@ -8,7 +8,7 @@
 #include "core/launch_environment.hpp"
 #include "halobench/input_error.hpp"
 #include "halobench/platform/vendor.hpp"
-#include "launch/job_time.hpp"
+#include "launch/scheduler.hpp"
 
 namespace halobench::bench {
 namespace {

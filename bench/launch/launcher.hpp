@@ -10,7 +10,7 @@
 
 namespace halobench::bench {
 
-/// Words a sweep for mpirun, or for a batch system. Starts no step.
+/// Builds a sweep's commands for mpirun, or for a batch system. It starts no step.
 class Launcher {
  public:
   /// Throws InputError if the options contradict each other.
@@ -19,9 +19,9 @@ class Launcher {
   Launcher& operator=(const Launcher&) = delete;
 
   [[nodiscard]] const Site& site() const { return site_; }
-  /// Whether the steps need an allocation that this process is not to supply.
+  /// Whether the steps must wait for a batch job, as this process has no allocation for them.
   [[nodiscard]] bool needs_batch_job() const;
-  /// The program that takes a batch script. Only where one is needed.
+  /// The program that submits a batch script. Call it only if `needs_batch_job`.
   [[nodiscard]] std::string submitter() const { return scheduler_->submitter(); }
   /// Throws InputError if MPI is certain to abort in the steps' environment.
   void require_mpi_to_start() const;

@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <regex>
 
-#include "core/json_text.hpp"
+#include "core/json.hpp"
 #include "halobench/input_error.hpp"
-#include "launch/job_time.hpp"
 #include "launch/scheduler.hpp"
 
 namespace halobench::bench {

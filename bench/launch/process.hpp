@@ -9,7 +9,7 @@
 #include <optional>
 #include <string>
 
-#include "core/shell_words.hpp"
+#include "core/options.hpp"
 
 namespace halobench::bench {
 
@@ -17,7 +17,7 @@ struct Command {
   Words words;
   std::map<std::string, std::string> environment{};  ///< added to this process's
 
-  /// As a shell would take it.
+  /// The command as a line of shell, with its words quoted.
   [[nodiscard]] std::string line() const;
 };
 
@@ -45,7 +45,7 @@ class Supervisor {
   [[nodiscard]] pid_t start(const Command& command, const std::filesystem::path& log) const;
   /// The child's wait status; none if time runs out or an interruption comes first.
   std::optional<int> wait(pid_t child, std::chrono::seconds limit);
-  /// Whether it was an interruption.
+  /// Returns whether the signal was an interruption.
   bool take_signal(std::chrono::nanoseconds patience);
 
   sigset_t handled_{};

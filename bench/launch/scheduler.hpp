@@ -4,12 +4,15 @@
 #include <memory>
 #include <string>
 
+#include <limits>
+#include <optional>
 #include "core/options.hpp"
 #include "launch/site.hpp"
 
 namespace halobench::bench {
 
-/// Words a sweep's steps and batch job for one batch system. It refers to its site and options.
+/// Builds a sweep's commands and job script for one batch system. Its site and options must outlive
+/// it.
 class Scheduler {
  public:
   virtual ~Scheduler() = default;
@@ -26,5 +29,15 @@ class Scheduler {
 std::unique_ptr<Scheduler> make_slurm(const Site& site, const SweepOptions& options);
 /// PBS Pro, with the mpiexec of HPE's PALS. Throws InputError.
 std::unique_ptr<Scheduler> make_pbs(const Site& site, const SweepOptions& options);
+
+inline constexpr std::int64_t unlimited_seconds = std::numeric_limits<std::int64_t>::max();
+
+/// A time limit in any of Slurm's forms. Throws InputError.
+std::int64_t parse_job_seconds(const std::string& time);
+
+/// The time that the user gave, or else the one nearest to `wanted` that the site's `queues` allow.
+/// Throws InputError if one of them cannot take the user's time or the nodes.
+std::int64_t job_seconds(const Site& site, const Words& queues, int ranks,
+                         const std::optional<std::string>& given, std::int64_t wanted);
 
 }  // namespace halobench::bench

@@ -5,9 +5,8 @@
 #include <algorithm>
 #include <regex>
 
-#include "config/shipped.hpp"
 #include "core/files.hpp"
-#include "core/json_text.hpp"
+#include "core/json.hpp"
 #include "core/parameter_json.hpp"
 #include "halobench/input_error.hpp"
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/shell_words.hpp"
+#include "core/options.hpp"
 
 namespace halobench::bench {
 
@@ -34,7 +34,7 @@ struct Site {
   std::map<std::string, std::string> environment;
   std::string build_notes;
 
-  /// At least; exact if the site knows its GPUs.
+  /// The fewest nodes that the ranks need. It is exact if the site gives `gpus_per_node`.
   [[nodiscard]] int nodes_for(int ranks) const {
     return (ranks - 1) / gpus_per_node.value_or(ranks) + 1;
   }

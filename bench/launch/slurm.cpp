@@ -4,10 +4,9 @@
 #include <regex>
 #include <sstream>
 
-#include "core/json_text.hpp"
+#include "core/json.hpp"
 #include "core/launch_environment.hpp"
 #include "halobench/input_error.hpp"
-#include "launch/job_time.hpp"
 #include "launch/process.hpp"
 #include "launch/scheduler.hpp"
 

@@ -50,7 +50,7 @@ std::uintmax_t append_line(const fs::path& log, const std::string& line) {
   return file.tellp();
 }
 
-/// Finds whatever is wrong with the config or the folder before its first launch.
+/// A sweep checks its config, its folder and its memory needs before it launches anything.
 class Sweep {
  public:
   Sweep(const RunOptions& run, const SweepOptions& options)

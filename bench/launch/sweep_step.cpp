@@ -7,7 +7,7 @@
 #include <regex>
 #include <set>
 
-#include "results/format.hpp"
+#include "results/result_file.hpp"
 #include "run/output_file.hpp"
 #include "run/record.hpp"
 #include "run/resume.hpp"
@@ -18,8 +18,8 @@ namespace fs = std::filesystem;
 
 namespace {
 
-/// The most telling first. A launcher's words come late: it ends the other ranks whatever the
-/// cause.
+/// Kinds of log line, with those that best explain a failure first. A launcher's message ranks low,
+/// as it reports ending the other ranks whatever the cause was.
 enum class Clue : std::uint8_t { own, mpi_error, other_error, launcher, any_text, none };
 
 Clue classify(const std::string& line) {

@@ -22,7 +22,7 @@ class SweepStep {
   [[nodiscard]] bool is_done() const { return is_done_; }
   /// Whether every case is saved, but one failed its check.
   [[nodiscard]] bool has_wrong_variant() const { return is_complete_ && !is_done_; }
-  /// Brings those two up to date with the file.
+  /// Reads the result file again, for `is_done` and `has_wrong_variant`.
   void refresh();
   /// Adds `cause` to the result, with a failed record for each variant that is missing.
   void mark_as_failed(const std::string& cause) const;

@@ -1,8 +1,8 @@
-#include "profile/listener.hpp"
+#include "profile/events.hpp"
 
 #include <Kokkos_Core.hpp>
 
-#include "halobench/platform/tool_region.hpp"
+#include "halobench/platform/launch.hpp"
 
 namespace halobench::bench {
 namespace {
@@ -20,7 +20,7 @@ void forward(Arguments... arguments) {
   if (users_tool.*Callback != nullptr) (users_tool.*Callback)(arguments...);
 }
 
-/// The user's tool may have told Kokkos not to.
+/// Fences, as the user's tool may have turned off Kokkos's own fences.
 void fence() {
   Kokkos::fence("halobench::profile");
 }

@@ -1,4 +1,4 @@
-#include "profile/merge.hpp"
+#include "profile/profiler.hpp"
 
 #include <algorithm>
 #include <array>
@@ -8,7 +8,7 @@
 namespace halobench::bench {
 namespace {
 
-/// Of one time over the ranks. A rank that never gave it counts as zero.
+/// The least, mean and most of one time over the ranks. A rank without that region counts as zero.
 class Spread {
  public:
   void add(double seconds) {

@@ -10,7 +10,10 @@
 #include <vector>
 
 #include "core/json.hpp"
+#include "core/ranks.hpp"
 #include "profile/events.hpp"
+#include "profile/profiler.hpp"
+#include "results/profile.hpp"
 
 namespace halobench::bench {
 
@@ -86,5 +89,8 @@ class Profiler final : public ProfileEvents {
   std::unordered_map<const void*, std::pair<Memory*, double>> live_;
   std::vector<Event> events_;
 };
+
+/// Merges the ranks' profiles. Only the root gets the result. Collective.
+Profile merge_profiles(Profiler& profiler, const Ranks& ranks);
 
 }  // namespace halobench::bench

@@ -9,7 +9,7 @@
 
 #include "core/launch_environment.hpp"
 #include "core/markdown.hpp"
-#include "profile/merge.hpp"
+#include "profile/profiler.hpp"
 #include "profile/trace.hpp"
 #include "results/profile.hpp"
 

@@ -5,7 +5,7 @@
 namespace halobench::bench {
 namespace {
 
-/// Over all ranks. About 200 MB, which a browser can still open.
+/// The most events of all ranks together. They take about 200 MB, which a browser can still open.
 constexpr std::size_t max_events = 2'000'000;
 
 }  // namespace

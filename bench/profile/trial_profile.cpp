@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "profile/listener.hpp"
-#include "profile/merge.hpp"
+#include "profile/events.hpp"
+#include "profile/profiler.hpp"
 
 namespace halobench::bench {
 

@@ -6,7 +6,7 @@
 
 #include "core/parameter_json.hpp"
 #include "report/report.hpp"
-#include "results/format.hpp"
+#include "results/result_file.hpp"
 
 namespace halobench::bench {
 namespace {

@@ -1,10 +1,10 @@
-#include "results/format.hpp"
-
+// The key of each member of a result.
 #include <fmt/format.h>
 
-#include "core/json_text.hpp"
+#include "core/json.hpp"
 #include "halobench/input_error.hpp"
 #include "results/codec.hpp"
+#include "results/result_file.hpp"
 #include "results/undescribed_kinds.hpp"
 
 namespace halobench::bench {

@@ -4,7 +4,6 @@
 
 #include "core/files.hpp"
 #include "halobench/input_error.hpp"
-#include "results/format.hpp"
 
 namespace halobench::bench {
 

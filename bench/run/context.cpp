@@ -39,7 +39,8 @@ RankPlace describe(const Placement& rank) {
   return place;
 }
 
-/// Only variables known to change a timing: others may hold secrets, and results get shared.
+/// Records only variables that are known to change a timing. Others may hold secrets, and results
+/// get shared.
 std::map<std::string, std::string> timing_variables() {
   std::map<std::string, std::string> variables;
   for (const char* name :
@@ -50,6 +51,24 @@ std::map<std::string, std::string> timing_variables() {
     if (const char* value = std::getenv(name)) variables[name] = value;
   }
   return variables;
+}
+
+double median_seconds(const Timed& gauge, const Ranks& ranks) {
+  std::vector<double> samples(9);
+  for (double& sample : samples) {
+    sample = time_once(ranks, [&] {
+      gauge.call();
+      gauge.fence();
+    });
+  }
+  return summarize(samples).median;
+}
+
+// Stored results are compared by these kernels, so a changed kernel needs a new name in the file.
+void read_gauges(const Ranks& ranks, int turn, Gauges& readings) {
+  readings.arithmetic.at(turn) = median_seconds(make_arithmetic(), ranks);
+  readings.handover.at(turn) = median_seconds(make_handover(1 << 18), ranks);
+  readings.copy.at(turn) = median_seconds(make_copy(16 << 20), ranks);
 }
 
 }  // namespace
@@ -109,6 +128,14 @@ void measure_machine(const Session& session, const MemoryBudget& memory, Machine
   const double copy_seconds = median_seconds(make_copy(bytes), session.placement().gpu ? 8 : 1);
   machine.copy_bytes_per_second = world.sum(static_cast<double>(bytes)) / copy_seconds;
   machine.empty_launch_seconds = median_seconds(make_empty_launch(), 1);
+}
+
+Gauges between_gauges(const Ranks& ranks, const std::function<void()>& work) {
+  Gauges readings;
+  read_gauges(ranks, 0, readings);
+  work();
+  read_gauges(ranks, 1, readings);
+  return readings;
 }
 
 }  // namespace halobench::bench

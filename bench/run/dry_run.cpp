@@ -40,7 +40,8 @@ std::vector<std::string> describe_case(const Case& one, Workload& workload, cons
   std::vector<Footprint> footprints(planned);
   std::int64_t values = 0;
   for (int at = 0; at < planned; ++at) {
-    // Not evenly spaced: such ranks can all lie alike in a regular layout.
+    // The ranks are not evenly spaced, as such ranks can all have the same neighbours in a regular
+    // layout.
     const int first = at * one.ranks / planned;
     const int rank = first + at % ((at + 1) * one.ranks / planned - first);
     footprints[at] = one.suite->footprint(workload, one.variants, rank);

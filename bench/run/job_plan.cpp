@@ -5,9 +5,8 @@
 
 #include <algorithm>
 
-#include "config/scaling.hpp"
 #include "config/selection.hpp"
-#include "config/shipped.hpp"
+#include "core/files.hpp"
 #include "run/build_info.hpp"
 #include "run/context.hpp"
 #include "run/record.hpp"

@@ -9,8 +9,8 @@
 #include "core/statistics.hpp"
 #include "core/units.hpp"
 #include "profile/trial_profile.hpp"
-#include "run/gauges.hpp"
-#include "run/phases.hpp"
+#include "run/context.hpp"
+#include "run/timing.hpp"
 
 namespace halobench::bench {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "core/options.hpp"
-#include "results/format.hpp"
+#include "results/result_file.hpp"
 #include "run/output_file.hpp"
 #include "run/timing.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "core/json_text.hpp"
+#include "core/json.hpp"
 #include "results/result_file.hpp"
 #include "run/context.hpp"
 

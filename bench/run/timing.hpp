@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/ranks.hpp"
+#include "core/suite.hpp"
 #include "core/trial.hpp"
 
 namespace halobench::bench {
@@ -50,5 +51,9 @@ class Timer {
   const Ranks& ranks_;
   std::unique_ptr<RunCollector> collector_;
 };
+
+/// `PHASE_seconds` for each phase of a trial that has them: the median over up to `calls` calls, of
+/// the slowest rank's time. A fence ends each phase, so none overlaps. Collective.
+Values time_phases(const Trial& trial, std::int64_t calls, const Ranks& ranks);
 
 }  // namespace halobench::bench

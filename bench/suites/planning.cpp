@@ -3,7 +3,7 @@
 #include "core/hash.hpp"
 #include "core/process_memory.hpp"
 #include "core/suite.hpp"
-#include "halobench/halo/detail/launches.hpp"
+#include "halobench/halo/detail/pass.hpp"
 #include "halobench/input_error.hpp"
 
 namespace halobench::bench {

@@ -5,7 +5,7 @@
 
 namespace halobench {
 
-/// An impossible argument. The message reads "parameter: cause; mend".
+/// An argument that cannot be used. The message reads "parameter: cause; remedy".
 class InputError : public std::invalid_argument {
  public:
   using std::invalid_argument::invalid_argument;

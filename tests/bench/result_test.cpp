@@ -3,7 +3,6 @@
 #include "core/files.hpp"
 #include "core/registry.hpp"
 #include "report/report.hpp"
-#include "results/format.hpp"
 #include "results/result_file.hpp"
 #include "results/work_keys.hpp"
 

@@ -5,7 +5,7 @@
 #include "halobench/binning/counting_sort.hpp"
 #include "halobench/binning/stable_sort.hpp"
 #include "halobench/input_error.hpp"
-#include "halobench/platform/tool_region.hpp"
+#include "halobench/platform/launch.hpp"
 
 namespace halobench {
 namespace {

@@ -4,11 +4,15 @@
 #include <cstdint>
 #include <vector>
 
-#include "halobench/binning/method.hpp"
-#include "halobench/platform/host_copy.hpp"
 #include "halobench/platform/workspace.hpp"
 
 namespace halobench {
+
+inline constexpr int max_binned_items = INT32_MAX - 4095;
+inline constexpr int max_bins = 1 << 28;
+
+/// docs/memory.md defines each.
+enum class BinningMethod : std::uint8_t { serial, ticket, stable };
 
 /// Device arrays. Bin b holds the items `order[starts[b]]` to `order[starts[b + 1] - 1]`. Items
 /// whose key names no bin follow the last, from `starts[bins]` on.

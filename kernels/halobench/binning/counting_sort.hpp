@@ -57,7 +57,7 @@ struct CountItems {
   Items items;
 
   KOKKOS_FUNCTION void operator()(int worker) const {
-    const CountItems own = *this;  // which no store below can alias
+    const CountItems own = *this;  // a local copy, which no store can alias
     int* const counts = sort.counters_of(worker);
     for (int bin = 0; bin < own.sort.bins; ++bin) counts[bin] = 0;
     const int end = own.sort.first_item(worker + 1);
@@ -84,7 +84,7 @@ struct MoveItems {
   Items items;
 
   KOKKOS_FUNCTION void operator()(int worker) const {
-    const Items own = items;  // which no store below can alias
+    const Items own = items;  // a local copy, which no store can alias
     int* const places = sort.counters_of(worker);
     const int end = sort.first_item(worker + 1);
     for (int item = sort.first_item(worker); item < end; ++item) {

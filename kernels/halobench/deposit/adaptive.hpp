@@ -1,7 +1,7 @@
 #pragma once
 
 #include "halobench/deposit/detail/tiled.hpp"
-#include "halobench/platform/tool_region.hpp"
+#include "halobench/platform/launch.hpp"
 
 namespace halobench {
 

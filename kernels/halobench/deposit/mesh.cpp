@@ -9,10 +9,9 @@
 #include "halobench/deposit/detail/mesh/spread_cpu.hpp"
 #include "halobench/halo/plan.hpp"
 #include "halobench/input_error.hpp"
-#include "halobench/platform/agree.hpp"
-#include "halobench/platform/duplicate_comm.hpp"
+#include "halobench/platform/communicator.hpp"
 #include "halobench/platform/ieee_arithmetic.hpp"
-#include "halobench/platform/tool_region.hpp"
+#include "halobench/platform/launch.hpp"
 
 namespace halobench {
 namespace {

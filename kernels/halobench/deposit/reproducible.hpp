@@ -2,7 +2,7 @@
 
 #include "halobench/deposit/detail/fixed_point_grid.hpp"
 #include "halobench/deposit/detail/tiled.hpp"
-#include "halobench/platform/tool_region.hpp"
+#include "halobench/platform/launch.hpp"
 
 #ifndef HALOBENCH_NO_FUSED_MULTIPLY_ADD
 #error "fused multiply-add would change the bits: link halobench::reproducible, which turns it off"
@@ -54,7 +54,7 @@ class ReproducibleDeposit {
   [[nodiscard]] std::int64_t workspace_bytes() const { return tiled_.bytes() + grid_.bytes(); }
 
  private:
-  /// Whether any changed. A moment that was zero throughout is right at any scale.
+  /// Returns whether any scale changed. A moment that was zero throughout is right at any scale.
   bool update_scales(std::int64_t particles) {
     bool has_changed = false;
     for (int m = 0; m < Physics::moment_count; ++m) {

@@ -5,7 +5,7 @@
 #include "halobench/deposit/detail/direct.hpp"
 #include "halobench/deposit/detail/shared_tiles.hpp"
 #include "halobench/input_error.hpp"
-#include "halobench/platform/tool_region.hpp"
+#include "halobench/platform/launch.hpp"
 
 namespace halobench {
 
@@ -126,7 +126,7 @@ class SharedDeposit {
     }
 
     void operator()(int number) const {
-      const ColourKernel own = *this;  // which no store below can alias
+      const ColourKernel own = *this;  // a local copy, which no store can alias
       const int tile = colour[0] + number % across(0) * colours +
                        (colour[1] + number / across(0) * colours) * tiles.across(0);
       for (int at = starts[tile]; at < own.starts[tile + 1]; ++at) {

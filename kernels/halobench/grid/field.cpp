@@ -11,7 +11,7 @@
 namespace halobench {
 namespace {
 
-/// A stride that no index multiplies is free; it is given the least value that would do.
+/// A stride does not matter along an axis of one point, so there it gets its least valid value.
 BoxStorage storage_of(const BorrowedBox& box, const Box& points, int ncomp, const double* origin) {
   const Index3 n = points.extent();
   const std::int64_t row = n[1] > 1 ? box.row_stride : n[0];
@@ -23,7 +23,7 @@ BoxStorage storage_of(const BorrowedBox& box, const Box& points, int ncomp, cons
                      " cannot hold them; store x, y, z and then components, with planes of up to "
                      "2^31 doubles");
   }
-  // As integers: the two pointers may be of different arrays.
+  // Subtracts as integers, as the two pointers may be of different arrays.
   const auto bytes =
       reinterpret_cast<std::intptr_t>(box.data) - reinterpret_cast<std::intptr_t>(origin);
   return {points, bytes / std::int64_t{sizeof(double)}, row, plane, component};

@@ -49,9 +49,9 @@ class Window;
 /// One rank's boxes of a field, on the device. Copies share the values.
 class Field {
  public:
-  /// In one new array of zeros, whatever storage `shape` had.
+  /// Allocates one array of zeros for all boxes, whatever storage `shape` had.
   Field(const ExecutionSpace& space, const FieldShape& shape);
-  /// In the caller's arrays: one for each of `shape.local_boxes()`, in that order, on the device.
+  /// Borrows the caller's device arrays: one for each of `shape.local_boxes()`, in that order.
   /// Throws InputError if the strides make points of a box coincide.
   Field(const FieldShape& shape, std::span<const BorrowedBox> boxes);
 
@@ -59,7 +59,7 @@ class Field {
   [[nodiscard]] const FieldShape& shape() const { return shape_; }
   /// Empty if the boxes are borrowed.
   [[nodiscard]] const DeviceArray<double>& values() const { return values_; }
-  /// What the offsets of the shape count from.
+  /// The address that the shape's offsets count from.
   [[nodiscard]] double* origin() const { return origin_; }
   /// `box` must be local.
   [[nodiscard]] BoxView view(int box) const { return {origin_, shape_.storage(box)}; }

@@ -46,7 +46,7 @@ struct BoxStorage {
   }
 };
 
-/// By box number.
+/// The storage of each box, by box number.
 using StoredBoxes = std::unordered_map<int, BoxStorage>;
 
 /// The memory layout of one rank's share of a field. Allocates no field and needs no device.
@@ -61,7 +61,7 @@ class FieldShape {
   /// Doubles in this rank's array, padding included.
   [[nodiscard]] std::int64_t size() const { return size_; }
 
-  /// In the standard storage, wherever this one's boxes are.
+  /// The shape of a new field with `ncomp` components. It is never borrowed or shared.
   [[nodiscard]] FieldShape with_components(int ncomp) const {
     return {layout_, rank_, {options_.nghost, ncomp, options_.nodal, options_.padding}};
   }
@@ -82,7 +82,7 @@ class FieldShape {
   /// The same field with its boxes elsewhere. `stored` holds all local boxes, and perhaps others.
   /// `size` is that of an array of this rank's own that starts at offset 0, if there is one.
   [[nodiscard]] FieldShape relocated(StoredBoxes stored, std::int64_t size) const;
-  /// The same, reaching only local boxes.
+  /// The same shape, without the boxes of other ranks that a shared field can reach.
   [[nodiscard]] FieldShape own_part() const;
   /// Whether the boxes are in arrays of the caller's.
   [[nodiscard]] bool is_borrowed() const { return size_ == 0 && !local_boxes().empty(); }

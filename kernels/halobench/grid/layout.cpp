@@ -20,7 +20,7 @@ int piece_count(int length, int max_length) {
   return (length - 1) / max_length + 1;
 }
 
-/// The first cell of each piece, then `length`.
+/// Returns the first cell of each piece, and then `length`.
 std::vector<int> cut_points(int length, int max_length) {
   const int pieces = piece_count(length, max_length);
   int unit = 1;

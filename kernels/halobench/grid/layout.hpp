@@ -26,14 +26,14 @@ class Layout {
  public:
   /// Deals the boxes to ranks along a Morton curve, balanced by cells. Throws InputError.
   Layout(const Domain& domain, std::vector<Box> boxes, int ranks);
-  /// With the caller's own choice of a rank for each box. Throws InputError.
+  /// Takes the caller's own rank for each box. Throws InputError.
   Layout(const Domain& domain, std::vector<Box> boxes, int ranks, std::vector<int> rank_of);
 
   [[nodiscard]] const Domain& domain() const { return domain_; }
   [[nodiscard]] std::span<const Box> boxes() const { return boxes_; }
   [[nodiscard]] int ranks() const { return static_cast<int>(boxes_of_.size()); }
   [[nodiscard]] int rank_of(int box) const { return rank_of_[box]; }
-  /// In rising order; may be empty.
+  /// The numbers of a rank's boxes, in rising order. A rank may have none.
   [[nodiscard]] std::span<const int> boxes_of(int rank) const { return boxes_of_.at(rank); }
 
   /// Calls `visit(number, shift)` for each box that meets `cells` when moved by `shift`,

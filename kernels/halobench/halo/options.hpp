@@ -30,7 +30,8 @@ struct HaloOptions {
 
   /// Longer messages travel in pieces, as MPI counts are ints. The same on every rank.
   int max_message_bytes = 1 << 30;
-  /// The same on every rank. `datatype` serves fills; `in_place` those and `sum_gather`.
+  /// It must be the same on every rank. `datatype` is only for fills, and `in_place` for fills and
+  /// `sum_gather`.
   Transport transport = Transport::automatic;
   /// Without it, the device's own.
   std::optional<Schedule> schedule{};

@@ -5,15 +5,13 @@
 #include <string>
 #include <utility>
 
-#include "halobench/halo/detail/launches.hpp"
 #include "halobench/halo/detail/message_exchange.hpp"
+#include "halobench/halo/detail/pass.hpp"
 #include "halobench/input_error.hpp"
 #include "halobench/messages/detail/handshake.hpp"
-#include "halobench/platform/agree.hpp"
-#include "halobench/platform/duplicate_comm.hpp"
+#include "halobench/platform/communicator.hpp"
 #include "halobench/platform/ieee_arithmetic.hpp"
 #include "halobench/platform/launch.hpp"
-#include "halobench/platform/tool_region.hpp"
 #include "halobench/platform/vendor_memory.hpp"
 
 namespace halobench {
@@ -37,7 +35,7 @@ struct HaloPlan::State {
     });
   }
 
-  /// Comes before and after the work on other ranks' boxes.
+  /// Waits for the ranks whose boxes this one touches. Call it before and after that work.
   void meet_partners(const ExecutionSpace& space) const {
     if (!handshake->is_needed()) return;
     const ToolRegion region("halobench::halo::handshake");

@@ -38,10 +38,10 @@ class HaloPlan {
   /// Waits for the messages and queues their unpacking. The phases are wait and unpack.
   void finish(const ExecutionSpace& space, const PhaseObserver& observer = {});
 
-  /// The one in use within this rank's node. `in_place` falls back to `shared` for a field that is
-  /// not shared, and that to `direct` where there is nothing to share or no room.
+  /// The transport in use within this rank's node. `in_place` falls back to `shared` for a field
+  /// that is not shared, and that to `direct` where there is nothing to share or no room.
   [[nodiscard]] Transport transport() const;
-  /// This rank's plan and buffers.
+  /// The device memory of this rank's plan and buffers.
   [[nodiscard]] std::int64_t device_bytes() const;
 
  private:

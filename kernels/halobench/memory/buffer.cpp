@@ -54,7 +54,7 @@ Pool::Block Buffer::allocate(Side side, std::int64_t capacity) {
 
 void Buffer::reallocate(Side side, std::int64_t capacity) {
   Pool::Block array = allocate(side, capacity);
-  // An array that both sides share is copied by the one that used it last.
+  // An array that both sides share is copied by the side that used it last, where its pages are.
   const Side by = design().mirror || side == Side::host ? side : last_side_;
   space_->heap().copy(by, array.data(), by, block(side).data(),
                       std::min(size_ * element_bytes_, block(side).bytes()));
@@ -92,7 +92,8 @@ std::byte* Buffer::access_mirrored(Side side, Use use, Interval part) {
   }
   Interval needed = behind.within(part);
   if (needed.empty()) return block(side).data();
-  // What stays behind must be one interval. A read from its middle just leaves it all so.
+  // The stale part must stay one interval. So after a read from its middle, all of it still counts
+  // as stale.
   if (use != Use::read && needed.first > behind.first) needed.end = behind.end;
   copy_to(side, needed);
   if (needed.first == behind.first) {

@@ -26,7 +26,7 @@ struct Interval {
   }
 };
 
-/// A Vector without its type: every design's storage, and what moves when.
+/// The bytes of a Vector. It holds the storage of every design, and decides what to copy and when.
 class Buffer {
  public:
   enum class Use : std::uint8_t { read, update, replace };
@@ -36,7 +36,7 @@ class Buffer {
   [[nodiscard]] std::int64_t size() const { return size_; }
   [[nodiscard]] bool is_current_on_host() const { return stale_[0].empty(); }
 
-  /// Element 0 on `side`, where `part` is ready for that use.
+  /// Makes `part` ready for that use on `side`, and returns the address of element 0 there.
   std::byte* access(Side side, Use use, Interval part);
   void shrink(std::int64_t size);
   void reserve(std::int64_t capacity);
@@ -73,9 +73,10 @@ class Buffer {
   VectorSpace* space_;
   std::int64_t element_bytes_;
   std::int64_t size_;
-  /// By side. Without a mirror, the device's serves both, and the host's only stages appends.
+  /// An array for each side. Without a mirror, both sides use the device's, and the host's only
+  /// holds appended elements.
   std::array<Pool::Block, 2> blocks_;
-  /// By side: what is newer on the other. The two never overlap.
+  /// For each side, the elements that are newer on the other. The two intervals never overlap.
   std::array<Interval, 2> stale_{};
   Side last_side_ = Side::host;
   /// While `append_capacity_` is above 0, the elements from `appended_from_` on are new.

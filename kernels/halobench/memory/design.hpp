@@ -30,9 +30,10 @@ struct VectorDesign {
   bool prefetches = false;
   /// Freed arrays are kept for reuse.
   bool pools = false;
-  /// Only what is needed and has changed is copied, and no small step draws data to the host.
+  /// Only what is needed and has changed is copied. A small step stays on the device if its data is
+  /// there.
   bool copies_least = false;
-  /// None: they are measured on this machine.
+  /// Without them, they are measured on this machine.
   std::optional<Crossovers> crossovers = Crossovers{4096, 65'536};
 
   [[nodiscard]] constexpr bool is_managed() const { return place == Place::managed; }

@@ -9,7 +9,8 @@
 
 namespace halobench {
 
-/// All that vectors ask of the machine. Tests put a spy in its place.
+/// Allocates, copies and advises memory for vectors. Tests replace it with one that records the
+/// calls.
 class Heap {
  public:
   struct Traffic {
@@ -39,7 +40,7 @@ class Heap {
 
   [[nodiscard]] const ExecutionSpace& space() const { return space_; }
   [[nodiscard]] const Traffic& traffic() const { return traffic_; }
-  /// For bytes that a kernel moves between the sides.
+  /// Counts bytes that a kernel, and not `copy`, moves between the sides.
   void count_copied(std::int64_t bytes) { traffic_.bytes_copied += bytes; }
 
  private:

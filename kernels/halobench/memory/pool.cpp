@@ -37,13 +37,13 @@ Pool::Block Pool::take(std::int64_t bytes) {
   return block;
 }
 
-// The arrays in use may exceed their requests by half the peak in all. So releasing the spares can
-// always bring the pool within its bound.
+// Together, the arrays in use may exceed their requests by at most half the peak. Freeing the spare
+// arrays then always brings the pool within its bound.
 Pool::Spare Pool::reuse_or_allocate(std::int64_t bytes) {
   const std::int64_t peak = std::max(peak_in_use_, in_use_ + bytes);
   const std::int64_t bound = peak + peak / 2;
   const std::int64_t excess_allowed = keeps_freed_ ? peak / 2 - excess_ : 0;
-  // A little over, so that the next request of about this size fits too.
+  // Allocates a little more, so that the next request of about this size fits too.
   const std::int64_t capacity = bytes + std::min(bytes / 64, excess_allowed);
 
   const auto best = std::ranges::min_element(spares_, {}, [&](const Spare& spare) {
@@ -51,7 +51,8 @@ Pool::Spare Pool::reuse_or_allocate(std::int64_t bytes) {
   });
   if (best != spares_.end() && best->capacity >= bytes) {
     const std::int64_t excess = best->capacity - bytes;
-    // A loose fit is better than a release, but worse than a new array that there is room for.
+    // If the bound leaves room, a new array is best. Otherwise an oversized spare is better than
+    // freeing one.
     if (excess <= excess_allowed && (excess <= bytes / 2 || held_ + capacity > bound)) {
       const Spare spare = *best;
       spares_.erase(best);

@@ -8,8 +8,9 @@
 
 namespace halobench {
 
-/// Arrays of one place. If it keeps freed ones, it never holds more than 1.5 times the most that
-/// has been in use at once, with each request counted as at least `least_bytes`.
+/// Allocates arrays in one kind of memory. If it keeps freed ones, it never holds more than 1.5
+/// times the most that has been in use at once, with each request counted as at least
+/// `least_bytes`.
 class Pool {
  public:
   static constexpr std::int64_t least_bytes = 256;
@@ -28,7 +29,7 @@ class Pool {
     }
 
     [[nodiscard]] std::byte* data() const { return data_; }
-    /// As asked for.
+    /// The size that was asked for, which may be below the array's.
     [[nodiscard]] std::int64_t bytes() const { return bytes_; }
 
    private:

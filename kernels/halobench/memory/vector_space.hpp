@@ -2,7 +2,9 @@
 
 #include <cstdint>
 
+#include "halobench/memory/design.hpp"
 #include "halobench/memory/pool.hpp"
+#include "halobench/platform/spaces.hpp"
 
 namespace halobench {
 
@@ -22,7 +24,7 @@ class VectorSpace {
   [[nodiscard]] Heap& heap() const { return heap_; }
   [[nodiscard]] const VectorDesign& design() const { return design_; }
   [[nodiscard]] const Crossovers& crossovers() const { return crossovers_; }
-  /// For a design with no mirror, the host's is for staging.
+  /// In a design with no mirror, the host's pool holds only appended elements.
   [[nodiscard]] Pool& pool(Side side) { return side == Side::host ? host_pool_ : device_pool_; }
 
  private:
@@ -34,5 +36,9 @@ class VectorSpace {
   Pool host_pool_;
   Pool device_pool_;
 };
+
+/// Times a small step, and the wait for its result, in each way at doubling sizes. Takes a few
+/// milliseconds.
+Crossovers measure_crossovers(const ExecutionSpace& space);
 
 }  // namespace halobench

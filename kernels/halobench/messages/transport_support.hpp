@@ -10,15 +10,15 @@
 
 namespace halobench {
 
-/// The memory that messages start from, and what MPI makes of it.
+/// Whether messages start from GPU memory, and whether MPI can read that.
 struct TransportSupport {
   bool is_gpu = false;
   GpuAwareMpi awareness = GpuAwareMpi::unknown;
 
-  /// For the least able rank of `comm`. Collective. Throws InputError, on all ranks.
+  /// What every rank of `comm` supports. Collective. Throws InputError, on all ranks.
   static TransportSupport of(MPI_Comm comm);
 
-  /// Why `transport` cannot be used, and the mend; none if it can.
+  /// Why `transport` cannot be used, and what to do about it; none if it can.
   [[nodiscard]] std::optional<std::string> why_unusable(Transport transport) const;
   /// `transport`, or what `automatic` stands for. Throws InputError if it cannot be used.
   [[nodiscard]] Transport choose(Transport transport) const;

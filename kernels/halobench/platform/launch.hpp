@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 
+#include <Kokkos_Core.hpp>
 #include "halobench/platform/spaces.hpp"
 #include "halobench/platform/tuning.hpp"
 
@@ -101,5 +102,21 @@ void launch_teams(const char* label, const ExecutionSpace& space, int teams, int
   const int most = policy(1).team_size_max(kernel, Kokkos::ParallelForTag{});
   Kokkos::parallel_for(label, policy(std::min(threads, most)), kernel);
 }
+
+/// A region for Kokkos tools. Without a tool it costs nothing, not even a string.
+class ToolRegion {
+ public:
+  explicit ToolRegion(const char* name) : is_open_(Kokkos::Tools::profileLibraryLoaded()) {
+    if (is_open_) Kokkos::Tools::pushRegion(name);
+  }
+  ~ToolRegion() {
+    if (is_open_) Kokkos::Tools::popRegion();
+  }
+  ToolRegion(const ToolRegion&) = delete;
+  ToolRegion& operator=(const ToolRegion&) = delete;
+
+ private:
+  bool is_open_;
+};
 
 }  // namespace halobench

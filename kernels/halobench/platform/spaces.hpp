@@ -25,7 +25,7 @@ using MemorySpace = ExecutionSpace::memory_space;
 template <class T>
 using DeviceArray = Kokkos::View<T*, MemorySpace>;
 
-/// Only advice: where the kernel declines, the pages stay small.
+/// Asks Linux for huge pages. If it declines, the pages stay small.
 void advise_huge_pages(void* data, std::size_t bytes);
 
 /// Not initialized. On a CPU the array is put on huge pages: strided rows otherwise miss the TLB.

@@ -5,10 +5,9 @@
 
 #include "halobench/input_error.hpp"
 #include "halobench/messages/detail/channel.hpp"
-#include "halobench/platform/agree.hpp"
-#include "halobench/platform/duplicate_comm.hpp"
+#include "halobench/platform/communicator.hpp"
 #include "halobench/platform/ieee_arithmetic.hpp"
-#include "halobench/platform/tool_region.hpp"
+#include "halobench/platform/launch.hpp"
 #include "halobench/stencil/detail/line_kernels.hpp"
 
 namespace halobench {

@@ -44,7 +44,7 @@ class CompactDerivative {
            const PhaseObserver& observer = {});
 
   [[nodiscard]] GhostedLines lines_of(double* input) const;
-  /// Of the ghosts.
+  /// The transport that the ghosts travel by.
   [[nodiscard]] Transport transport() const;
 
  private:

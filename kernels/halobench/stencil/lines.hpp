@@ -31,7 +31,7 @@ struct LineOptions {
   int points = 0;  ///< of a line, on each rank
   int groups = 0;
   double spacing = 1;
-  /// Of messages in buffers: automatic, staged or direct.
+  /// How the buffers travel: automatic, staged or direct.
   Transport transport = Transport::automatic;
   /// Without it, the device's own.
   std::optional<Schedule> schedule{};

@@ -35,12 +35,12 @@ struct alignas(16) FixedPoint {
   std::uint64_t low;
   std::uint64_t high;
 
-  /// Of sums of `to_words`.
+  /// Joins the two words, each of which may be a sum of many from `to_words`.
   KOKKOS_FORCEINLINE_FUNCTION static FixedPoint of_words(std::uint64_t high, std::uint64_t low) {
     const auto signed_shift = [](std::uint64_t word, int bits) {
       return static_cast<std::uint64_t>(static_cast<std::int64_t>(word) >> bits);
     };
-    // Less its own low bits, `low` is a whole number of the high word's units.
+    // The bits of `low` above its own 50 carry into the high word.
     const std::uint64_t upper = high + signed_shift(low, low_word_bits);
     constexpr std::uint64_t low_mask = (std::uint64_t{1} << low_word_bits) - 1;
     return {upper << low_word_bits | (low & low_mask), signed_shift(upper, 64 - low_word_bits)};
@@ -67,14 +67,14 @@ struct alignas(16) FixedPoint {
     *reinterpret_cast<Whole*>(this) += Whole{more.high} << 64 | more.low;
   }
 
-  /// Within two roundings.
+  /// The number of quanta as a double. It is rounded at most twice.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double to_double() const {
     return static_cast<double>(static_cast<std::int64_t>(high + (low >> 63))) * 0x1p64 +
            static_cast<double>(static_cast<std::int64_t>(low));
   }
 };
 
-/// A power of two above every term of a sum. It depends on nothing that an order could change.
+/// A power of two above every term of a sum. It does not depend on the order of the terms.
 class Scale {
  public:
   /// For `terms` terms in all, none with a biased exponent above `largest_exponent`. Throws

@@ -27,7 +27,7 @@ class FixedPointGrid {
     Kokkos::deep_copy(space, exact_sums_, FixedPoint{});
   }
 
-  /// A sink over sums of zero, whatever became of the last one.
+  /// Returns a sink whose sums are zero. If the last one was never rounded, it is cleared first.
   Sink open(const Step& step, const Kokkos::Array<Scale, Physics::moment_count>& scales) {
     const Sink sink{
         scales, exact_sums_.data(), row_stride_, {dirty_cells_.data()}, {dirty_runs_.data()}};
@@ -39,8 +39,8 @@ class FixedPointGrid {
   /// Rounds the sums, and adds what they make to the outputs.
   void add_to_outputs(const Step& step, const Sink& sink, const Physics& physics,
                       const Locator& locator, const Planes<Physics>& planes) {
-    // Without derivatives no other cell reads a cell's sums, so they can go while they are in
-    // cache.
+    // Without derivatives no other cell reads a cell's sums, so they are cleared at once, while
+    // they are in cache.
     visit_dirty<!Physics::has_derivatives>(
         step, "halobench::deposit::reproducible::round", sink,
         Round{physics, locator.inverse_cell_size, planes, cells_});
@@ -62,7 +62,7 @@ class FixedPointGrid {
     Visit visit;
 
     KOKKOS_FUNCTION void operator()(int thread) const {
-      const EachDirty own = *this;  // which no store below can alias
+      const EachDirty own = *this;  // a local copy, which no store can alias
       if constexpr (How == Schedule::gpu) {
         own.sink.cells.for_each(thread, 1, [&](int /*step*/) { own.take(thread); });
       } else {

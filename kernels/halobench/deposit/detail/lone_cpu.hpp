@@ -60,7 +60,7 @@ class LoneParticles {
 
   [[gnu::noinline]] void add_copies(std::span<const Particle> particles) {
     constexpr std::size_t ahead = 2;
-    const Locator locator = sources_.locator;  // which no store below can alias
+    const Locator locator = sources_.locator;  // a local copy, which no store can alias
     const Sink sink = sink_;
     const auto anchor_of = [&](std::size_t at) -> Kokkos::Array<int, 2> {
       return {locator.anchor(0, particles[at].position[0], Order),
@@ -83,7 +83,7 @@ class LoneParticles {
   void finish() const { Cell::note_magnitudes(adder_, sources_.tally); }
 
  private:
-  /// Differences of sums repay a window only where particles share it.
+  /// With derivatives, a lone particle is cheaper to add directly than through a window.
   KOKKOS_FORCEINLINE_FUNCTION static void add_directly(const Particle& particle,
                                                        const Locator& locator, const Sink& sink,
                                                        RowLocks* locks) {

@@ -15,8 +15,9 @@ struct Binned {
   Source<Physics::moment_count>* copies;
 };
 
-/// Binning's second pass: puts the pieces and copies where the first pass made room. Counts the
-/// refusals of every particle that is in no piece. `Tag` is as `Method` in Calls.
+/// Binning's second pass, which puts the pieces and copies where the first pass made room. Of the
+/// particles that are in no piece, it counts those that do not deposit. `Tag` keeps apart the
+/// kernels of callers with different floating-point flags.
 template <class Physics, Schedule How, class Tag>
 struct ScatterToTiles {
   using Dealt = Chunks<How>;
@@ -25,7 +26,7 @@ struct ScatterToTiles {
   Dealt chunks;
 
   KOKKOS_FUNCTION void operator()(const Team& team) const {
-    const ScatterToTiles own = *this;  // which no store below can alias
+    const ScatterToTiles own = *this;  // a local copy, which no store can alias
     int* const piece_cursors = chunks.counters_of(team.league_rank(), false);
     chunks.for_each_block(team, [&](int first_chunk, int count) {
       Kokkos::parallel_for(Kokkos::TeamThreadRange(team, first_chunk, first_chunk + count),

@@ -86,7 +86,7 @@ struct FixedPointSink {
     prefetch(&cells.bytes[first]);
   }
 
-  /// Exact sums are too wide for a CPU to find the next row of a tile in time by itself.
+  /// Rows of exact sums lie too far apart for a CPU's own prefetcher.
   KOKKOS_FORCEINLINE_FUNCTION void prefetch_next_row(int at) const {
     constexpr int bytes = moment_count * sizeof(FixedPoint);
     for (int line = 0; line < bytes; line += 64)

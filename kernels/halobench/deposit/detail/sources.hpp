@@ -47,7 +47,7 @@ struct Sources {
     }
   }
 
-  /// Or once for any particle, if it is not known whether it deposits.
+  /// Counts the particle if it does not deposit. For callers that do not know whether it does.
   KOKKOS_FUNCTION void count(int particle) const {
     Source<moment_count> source;
     if (!load(particle, source)) count_refusal(particle);

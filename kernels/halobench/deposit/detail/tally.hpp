@@ -11,7 +11,7 @@ KOKKOS_INLINE_FUNCTION int biased_exponent(double magnitude) {
   return static_cast<int>(Kokkos::bit_cast<std::uint64_t>(magnitude) >> 52);
 }
 
-/// Where kernels report. Owns nothing.
+/// The counters that kernels add to. Owns nothing.
 struct TallyView {
   static constexpr int first_exponent = 2;
   int* counters = nullptr;

@@ -50,7 +50,8 @@ class CpuTask {
     Lanes<typename Cell::Padded> moments;
   };
 
-  /// Lines to fetch for later, one for each particle added. In a burst they would stall the thread.
+  /// Cache lines of a later piece. One is prefetched for each particle added, as all at once would
+  /// stall the thread.
   struct Wanted {
     std::array<const void*, (3 + Physics::attribute_count) * chunk_size / line> lines;
     int count = 0;
@@ -141,7 +142,7 @@ class CpuTask {
     piece.members >>= first_lane(piece);
     const int lanes = (piece.end() + line - 1) / line * line;
     if (lanes <= 0) return;
-    const Sources<Physics> sources = binned_.sources;  // which no store below can alias
+    const Sources<Physics> sources = binned_.sources;  // a local copy, which no store can alias
     Batch batch;
     int depositing = 0;
     for (int lane = 0; lane < lanes; ++lane) {

@@ -27,7 +27,7 @@ struct CountPerTile {
                  ///< last
 
   KOKKOS_FUNCTION void operator()(const Team& team) const {
-    const CountPerTile own = *this;  // which no store below can alias
+    const CountPerTile own = *this;  // a local copy, which no store can alias
     int* const tiles = scratch_array<int>(team, pitch * chunks.per_block());
     chunks.for_each_block(team, [&](int first_chunk, int count) {
       own.count_block(team, first_chunk, count, tiles);

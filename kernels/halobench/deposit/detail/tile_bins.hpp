@@ -153,7 +153,7 @@ struct BinTotals {
   int tasks = 0;
 };
 
-/// The half of binning that knows no physics.
+/// The first pass of binning. It reads only positions, so it does not depend on the physics.
 template <Schedule How>
 class TileBins {
  public:

@@ -25,7 +25,7 @@ class Tiled {
                          (Physics::output_count + Physics::field_count) -
                      sink_bytes) {}
 
-  /// Whether so few particles cost a CPU less than waking its other threads would.
+  /// Whether one CPU thread adds this many particles sooner than it could wake the others.
   static bool is_serial(std::int64_t particles) {
     return How == Schedule::cpu && particles <= cpu_tuning::slice_serial_particles;
   }
@@ -95,7 +95,7 @@ class Tiled {
     constexpr std::int64_t piece_bytes = sizeof(Piece) * max_pieces / chunk_size;
     const std::int64_t bytes =
         particles * (particle_bytes - piece_bytes) + spare_bytes_ - bins_.bytes();
-    // However tight that is, a few runs must do.
+    // However little room that leaves, the particles are taken in at most this many runs.
     constexpr std::int64_t most_runs = 8;
     return std::max(
         {bytes / std::int64_t{sizeof(Copy)}, particles / most_runs, std::int64_t{4} * chunk_size});

@@ -28,7 +28,8 @@ void BoxTree::append_subtree(std::span<Node> leaves) {
   }
   nodes_.push_back({bounds, static_cast<int>(2 * leaves.size() - 1), -1});
 
-  // Corners, not bounds, choose the axis: long parallel boxes cannot be parted along their length.
+  // Splits along the axis where the boxes' corners spread most. Their bounds would mislead: long
+  // parallel boxes cannot be separated along their length.
   const Index3 spread = last_lo - bounds.lo;
   const auto axis = std::ranges::max_element(spread) - spread.begin();
   const std::size_t half = leaves.size() / 2;

@@ -53,7 +53,7 @@ void apply_to_wide_row(const Operands& row, int width) {
   if ((width & 1) != 0) Op::apply(row, Run<1>{width - 1});
 }
 
-/// `Width` 0 stands for any.
+/// A `Width` of 0 means that it is known only at run time.
 template <class Op, std::size_t Count, int Width>
 [[gnu::flatten, gnu::noinline]] void apply_to_rows(const Blocks& operands, const Tile tile) {
   // Not const: GCC would then keep these in memory, at three times the cost.
@@ -70,7 +70,8 @@ template <class Op, std::size_t Count, int Width>
   }
 }
 
-/// The usual ghost widths are constants: a loop over two or three points is all overhead.
+/// The usual ghost widths become constants, as a loop over two or three points costs more than
+/// their copies.
 template <class Op, std::size_t Count>
 void choose_width(const Blocks& blocks, const Tile& tile) {
   switch (tile.width) {

@@ -32,7 +32,8 @@ struct Column {
   }
 };
 
-/// Exact while `value` times the divisor is below 2^31.
+/// Divides by multiplying with a reciprocal. It is exact while `value` times the divisor is below
+/// 2^31.
 KOKKOS_FORCEINLINE_FUNCTION std::uint32_t divide(std::uint32_t value, std::uint32_t reciprocal) {
   const std::uint32_t doubled = 2 * value;
   return static_cast<std::uint32_t>(std::uint64_t{doubled} * reciprocal >> 32);
@@ -46,7 +47,7 @@ KOKKOS_FORCEINLINE_FUNCTION std::uint32_t divide(std::uint32_t value, std::uint6
   return static_cast<std::uint32_t>((high + (low >> 32)) >> 32);
 }
 
-/// Components cost more instructions, which small fields would feel.
+/// Finding a thread's component costs instructions, so fields of one have a kernel without that.
 template <class Op, int Rows, bool HasComponents>
 struct WarpKernel {
   Arrays arrays;

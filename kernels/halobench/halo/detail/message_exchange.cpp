@@ -1,8 +1,8 @@
 #include "halobench/halo/detail/message_exchange.hpp"
 
 #include "halobench/input_error.hpp"
-#include "halobench/platform/agree.hpp"
-#include "halobench/platform/tool_region.hpp"
+#include "halobench/platform/communicator.hpp"
+#include "halobench/platform/launch.hpp"
 
 namespace halobench::detail {
 namespace {

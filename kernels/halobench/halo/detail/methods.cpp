@@ -28,7 +28,8 @@ class KernelPlanner {
     return finish(Operation::copy, std::move(local));
   }
 
-  /// Copies the field, zeroes the targets, then adds every box of the copy, each to itself too.
+  /// Copies the field and zeroes the targets. Then it adds each box of the copy to every box that
+  /// it overlaps, its own included.
   MethodKernels sum_from_field_copy() && {
     KernelWork zero{Operation::zero, {}};
     KernelWork sum{Operation::add, {}};
@@ -81,7 +82,8 @@ class KernelPlanner {
     const auto own_position = copies.insert(std::ranges::upper_bound(copies, own, precedes), own);
     const auto own_number = own_position - copies.begin();
 
-    // After the overlaps come their parts that are targets themselves: those must cut cells too.
+    // The list has the overlaps, and then those of their parts that are targets too. Both must
+    // divide the cells, so that all points of a cell are treated alike.
     std::vector<Box> outlines;
     std::vector<Box> written;
     std::vector<Place> places;
@@ -102,7 +104,7 @@ class KernelPlanner {
       for (const int copy : covering) {
         if (copy >= std::ssize(copies)) break;
         const bool is_target = !intersection(cell, written[copy]).empty();
-        if (is_target && copy < own_number) return;  // the first in reach sums for all
+        if (is_target && copy < own_number) return;  // the first target sums for all
         operands.push_back(places[copy]);
         if (is_target) operands.back().flags |= Operand::written;
         waits_for_message = waits_for_message || (places[copy].flags & Operand::in_buffer) != 0;
@@ -119,7 +121,8 @@ class KernelPlanner {
     }
   }
 
-  /// Ends the local kernels with `last`, and applies each received transfer with `unpacking`.
+  /// Makes `last` the last local kernel, and applies each received transfer with the operation
+  /// `unpacking`.
   MethodKernels finish(Operation unpacking, KernelWork last) {
     kernels_.local.push_back(std::move(last));
     kernels_.unpack.operation = unpacking;

@@ -5,7 +5,8 @@
 
 #include "halobench/halo/detail/regions.hpp"
 
-// Limits unrolling: left alone, a GPU thread takes so many registers that too few run at once.
+// Limits unrolling. Without it, a GPU thread takes so many registers that too few threads run at
+// once.
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #define HALOBENCH_GPU_PRAGMA(text) _Pragma(#text)
 #else

@@ -3,7 +3,9 @@
 #include <cstdint>
 #include <string>
 
+#include <vector>
 #include "halobench/halo/detail/methods.hpp"
+#include "halobench/halo/detail/pass.hpp"
 #include "halobench/halo/detail/tile_schedule.hpp"
 #include "halobench/halo/detail/warp_schedule.hpp"
 #include "halobench/platform/spaces.hpp"
@@ -34,6 +36,30 @@ class Pass {
   DeviceArray<Warp> warps_;
   DeviceArray<Tile> tiles_;
   DeviceArray<std::int64_t> batch_starts_;
+};
+
+/// One rank's plan, apart from its messages: the passes on the device, and their scratch buffer.
+class Launches {
+ public:
+  Launches(const ExecutionSpace& space, const FieldShape& shape, const HaloOptions& options,
+           const Routes& routes);
+
+  void pack(const ExecutionSpace& space, double* field, double* buffer) const {
+    pack_.run(space, field, buffer);
+  }
+  void run_local(const ExecutionSpace& space, double* field) const;
+  void unpack(const ExecutionSpace& space, double* field, double* buffer) const {
+    unpack_.run(space, field, buffer);
+  }
+
+  [[nodiscard]] std::int64_t device_bytes() const;
+
+ private:
+  Pass pack_;
+  std::vector<Pass> local_;
+  Pass unpack_;
+  DeviceArray<double> scratch_;
+  bool copies_field_ = false;
 };
 
 }  // namespace halobench::detail

@@ -22,7 +22,7 @@ struct alignas(16) Operand {
   std::uint32_t plane_stride;
 };
 
-/// The same while planning: `storage` holds the region's point `p` as its own `p - shift`.
+/// An operand while it is planned. `storage` holds the region's point `p` at its own `p - shift`.
 struct Place {
   BoxStorage storage;
   Index3 shift{};

@@ -59,8 +59,9 @@ std::int64_t lines_touched(const Tile& tile) {
 
 }  // namespace
 
-// The end of a row holds both what its box gives its x neighbour and what it gets back. Working
-// along bars of rows that cross the whole domain, each such line is still in L2 for its second use.
+// One cache line at the end of a row holds both the values that a box sends to its x neighbour and
+// the ghosts that it receives. Tiles follow bars of rows across the whole domain, so that each such
+// line is still in L2 for its second use.
 TileSchedule schedule_independent_tiles(const RegionList& work) {
   constexpr Index3 bar{RegionList::max_side, cpu_tuning::halo_bar_rows, cpu_tuning::halo_bar_rows};
   const auto tiles = cut_and_sort(

@@ -54,8 +54,8 @@ class TransferFinder {
     return found;
   }
 
-  /// Narrows a fill's overlaps to one source a point. Owners are never targets, so a fill is one
-  /// pass in any order.
+  /// Keeps one source for each point of a fill: its owner. An owner is never written, so the copies
+  /// can run in any order.
   std::vector<Transfer> from_owners(const std::vector<Transfer>& overlaps) {
     if (shape_.options().nodal == Flags3{}) return overlaps;
     std::vector<Transfer> transfers;
@@ -86,7 +86,7 @@ class TransferFinder {
     std::vector<Transfer> shared = overlaps(box, {}, {});
     std::erase_if(shared,
                   [&](const Transfer& copy) { return !precedes(copy, {box, box, {}, {}}); });
-    // Faces go first: they hold most edges and corners, which then split nothing.
+    // Subtracts the faces first. They cover most edges and corners, which then leave no fragments.
     std::ranges::stable_sort(shared, std::greater{},
                              [](const Transfer& copy) { return copy.region.volume(); });
     for (const Transfer& copy : shared) {
@@ -104,7 +104,7 @@ class TransferFinder {
   std::unordered_map<int, std::vector<Box>> owned_;
 };
 
-/// Judges by a sample of the boxes, so that the refusal is quick.
+/// Estimates the overlaps from a sample of the boxes, so that too many are refused quickly.
 void require_few_overlaps(const FieldShape& shape, const TransferFinder& finder) {
   const auto boxes = shape.local_boxes();
   const std::int64_t step = std::ssize(boxes) / 256 + 1;
@@ -159,7 +159,7 @@ std::vector<Message> lay_out_messages(const FieldShape& shape, std::vector<Trans
 }  // namespace
 
 bool precedes(const Transfer& a, const Transfer& b) {
-  // A larger shift brings a lower index to the same point.
+  // The source's index is `p - shift`, so a larger shift means a lower index.
   return std::tie(a.source, b.shift[2], b.shift[1], b.shift[0]) <
          std::tie(b.source, a.shift[2], a.shift[1], a.shift[0]);
 }

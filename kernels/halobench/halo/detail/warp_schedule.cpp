@@ -22,9 +22,9 @@ auto band_key(const Region& region) {
                     points.hi[2], points.hi[1]);
 }
 
-/// Sorts regions into bands and calls `visit` on each. The end of a row holds both what its box
-/// gives its x neighbour and what it gets back, so the regions of a band are best worked in step:
-/// each cache line is then fetched once.
+/// Sorts regions into bands, which cover the same rows of boxes that are neighbours in x, and calls
+/// `visit` on each. A band's regions read and write the same cache lines, so they are best run
+/// close together in time.
 template <class Visit>
 void for_each_band(std::vector<Region>& regions, Visit visit) {
   std::ranges::sort(regions, {}, [&](const Region& region) {

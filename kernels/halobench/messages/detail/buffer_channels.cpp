@@ -102,7 +102,7 @@ class StagedChannel final : public BufferChannel {
                       From(from.data() + begin, end - begin));
   }
 
-  /// Whether there were any.
+  /// Returns whether any piece had arrived.
   bool upload_arrivals(bool block) {
     const auto arrivals = receiving_.take_completed(block);
     for (const int at : arrivals) {

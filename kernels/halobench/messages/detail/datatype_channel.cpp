@@ -31,7 +31,8 @@ void split(const StridedBlock& block, int max_size, std::vector<StridedBlock>& p
   }
 }
 
-/// Groups of blocks with up to `max_size` values each. Only extents decide, so both ends cut alike.
+/// Groups the blocks, with up to `max_size` values in each group. The cuts depend only on the
+/// blocks' extents, so sender and receiver make the same ones.
 std::vector<std::vector<StridedBlock>> cut(const std::vector<StridedBlock>& blocks, int max_size) {
   std::vector<StridedBlock> parts;
   for (const StridedBlock& block : blocks) split(block, max_size, parts);
@@ -60,7 +61,7 @@ MPI_Datatype type_of(const StridedBlock& block) {
   return planes;
 }
 
-/// It counts from the first block.
+/// The type's displacements count from the first block.
 MPI_Datatype type_of(const std::vector<StridedBlock>& blocks) {
   if (blocks.size() == 1) return type_of(blocks.front());
   std::vector<MPI_Datatype> parts;

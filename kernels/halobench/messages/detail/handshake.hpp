@@ -17,7 +17,7 @@ class Handshake {
 
   [[nodiscard]] bool is_needed() const { return !signals_.empty(); }
 
-  /// What each partner did to `window` before its call is seen after this one.
+  /// When it returns, this rank sees all that its partners wrote to `window` before they called it.
   void meet(const Window& window) {
     window.sync();
     requests_.receive(window.values(), signals_);

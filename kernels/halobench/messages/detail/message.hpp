@@ -7,7 +7,7 @@
 
 namespace halobench::detail {
 
-// Of messages of no length, between ranks that share memory.
+// The tags of the empty messages with which ranks that share memory wait for each other.
 inline constexpr int ready_tag = 32'000;
 inline constexpr int done_tag = 32'001;
 

@@ -8,7 +8,7 @@
 namespace halobench::detail {
 namespace {
 
-/// Every buffer lies in the node's window. What a rank of the node sends is not moved at all.
+/// All buffers lie in the node's window. A rank unpacks straight from the send buffers of its node.
 class SharedChannel final : public Channel {
  public:
   SharedChannel(const ChannelSetup& setup, const Node& node, std::int64_t size,

@@ -21,7 +21,7 @@ class Node {
   [[nodiscard]] const std::vector<int>& members() const { return members_; }
   [[nodiscard]] bool has(int rank) const { return std::ranges::binary_search(members_, rank); }
 
-  /// Each member's value.
+  /// Returns the value of each member.
   [[nodiscard]] std::vector<std::int64_t> gather(std::int64_t value) const;
   [[nodiscard]] std::int64_t sum(std::int64_t value) const;
   /// Whether a window can be had, if each member asks for its own `size`.
@@ -42,7 +42,7 @@ class Window {
   Window& operator=(const Window&) = delete;
 
   [[nodiscard]] double* values() const { return values_; }
-  /// Of this rank's part, which starts a cache line.
+  /// The offset of this rank's part, which starts a cache line.
   [[nodiscard]] std::int64_t own_offset() const { return own_offset_; }
   /// Orders loads and stores against the messages before and after.
   void sync() const { MPI_Win_sync(window_); }

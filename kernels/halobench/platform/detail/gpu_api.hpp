@@ -23,7 +23,8 @@ inline HALOBENCH_GPU(Stream_t) stream_of(const Kokkos::DefaultExecutionSpace& sp
   return space.HALOBENCH_GPU(_stream)();
 }
 
-/// Kokkos::device_id() is not this: it counts within KOKKOS_VISIBLE_DEVICES.
+/// The driver's number for the GPU. Kokkos::device_id() differs, as it counts within
+/// KOKKOS_VISIBLE_DEVICES.
 inline int device_ordinal() {
   return Kokkos::DefaultExecutionSpace().HALOBENCH_GPU(_device)();
 }

@@ -23,7 +23,8 @@ struct Elimination {
 
 Elimination eliminate(int points);
 
-/// Of the nine points of the right side. The outer four are zero, but are loaded all the same.
+/// The weights of the right side's nine points. The outer four are zero, but are loaded all the
+/// same, as in x3d2.
 std::array<double, 9> stencil_weights(double spacing);
 
 }  // namespace halobench::detail

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "halobench/platform/agree.hpp"
+#include "halobench/platform/communicator.hpp"
 
 namespace halobench::detail {
 namespace {
@@ -88,7 +88,7 @@ struct EachPatch {
   }
 
   void operator()(int group) const {
-    const EachPatch own = *this;  // which no store below can alias
+    const EachPatch own = *this;  // a local copy, which no store can alias
     for (int at = starts[group]; at < own.starts[group + 1]; ++at) {
       const Patch patch = own.patches[at];
       for (int k = 0; k < patch.extent[2]; ++k) {

@@ -9,8 +9,9 @@
 
 namespace halobench::detail {
 
-/// A CPU thread's own sums of the first stencil rows that it meets, in boxes that other threads add
-/// to as well. Particles that crowd together then cost atomics for each row, not for each particle.
+/// A CPU thread's private sums for stencil rows that other threads add to as well. It keeps the
+/// first rows that it meets. Crowded particles then cost atomics for each row, not for each
+/// particle.
 template <int Width>
 class RowCache {
  public:

@@ -58,7 +58,7 @@ class RunSorter {
     int shift;
 
     void operator()(int number) const {
-      const FindStretches own = *this;  // which no store below can alias
+      const FindStretches own = *this;  // a local copy, which no store can alias
       const int first = number * batch;
       const int lanes = std::min(static_cast<int>(sources.particles.count) - first, batch);
       Anchors<batch> anchors;

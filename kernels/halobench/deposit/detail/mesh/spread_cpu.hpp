@@ -95,7 +95,7 @@ struct SpreadByRuns {
   }
 
   [[gnu::noinline]] void form_terms(const MeshSources& given, Batch& batch) const {
-    const MeshSources sources = given;  // which no store below can alias
+    const MeshSources sources = given;  // a local copy, which no store can alias
     const auto lanes = static_cast<int>(sources.particles.count);
     const double factor = spread.adder.factor();
     HALOBENCH_INDEPENDENT

@@ -16,7 +16,7 @@ struct MeshSums {
   template <SharedWith Others>
   KOKKOS_FORCEINLINE_FUNCTION void add(std::int64_t at, const FixedPoint& more) const {
     if constexpr (Others != SharedWith::none) {
-      // Threads that share a line of flags would pass it back and forth if all of them wrote it.
+      // Only an add to a zero word sets the flag, so that threads do not fight over its cache line.
       if (exact_sums[at].add_atomically(more) == 0) dirty.set(at);
     } else {
       exact_sums[at].add(more);
@@ -40,7 +40,7 @@ struct RoundSums {
   [[nodiscard]] std::int64_t threads() const { return (size + width - 1) / width; }
 
   KOKKOS_FUNCTION void operator()(std::int64_t thread) const {
-    const RoundSums own = *this;  // which no store below can alias
+    const RoundSums own = *this;  // a local copy, which no store can alias
     const std::int64_t first = thread * width;
     if (How == Schedule::cpu && first + (runs_ahead + 1) * width <= size)
       own.fetch(first + runs_ahead * width);
@@ -51,7 +51,7 @@ struct RoundSums {
     }
   }
 
-  /// Asks for the lines of a run that hold something, with no branch to mispredict for each.
+  /// Prefetches the cache lines of a run's dirty sums, with no branch for each line.
   KOKKOS_FORCEINLINE_FUNCTION void fetch(std::int64_t first) const {
     constexpr int per_line = 4;
     const std::uint64_t dirty_cells = sums.dirty.bits(first, width);

@@ -22,4 +22,20 @@ void succeed_or_throw_together(MPI_Comm comm, Work work) {
   if (failures > 0) throw std::runtime_error("halobench: another rank could not build its plan");
 }
 
+/// A private copy of a communicator. Making and destroying it are collective.
+class DuplicateComm {
+ public:
+  explicit DuplicateComm(MPI_Comm comm) { MPI_Comm_dup(comm, &comm_); }
+  ~DuplicateComm() {
+    if (comm_ != MPI_COMM_NULL) MPI_Comm_free(&comm_);
+  }
+  DuplicateComm(const DuplicateComm&) = delete;
+  DuplicateComm& operator=(const DuplicateComm&) = delete;
+
+  [[nodiscard]] MPI_Comm get() const { return comm_; }
+
+ private:
+  MPI_Comm comm_ = MPI_COMM_NULL;
+};
+
 }  // namespace halobench

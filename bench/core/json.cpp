@@ -1,4 +1,4 @@
-#include "core/json_text.hpp"
+#include "core/json.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
