@@ -99,7 +99,6 @@ add_library(halobench_host STATIC
   results/work_keys.cpp
   run/context.cpp
   run/dry_run.cpp
-  run/gpu_choice.cpp
   run/job_plan.cpp
   run/memory.cpp
   run/output_file.cpp

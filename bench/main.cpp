@@ -18,8 +18,7 @@
 #include "launch/sweep.hpp"
 #include "report/report.hpp"
 #include "results/result_file.hpp"
-#include "run/dry_run.hpp"
-#include "run/gpu_choice.hpp"
+#include "run/placement.hpp"
 #include "run/run.hpp"
 
 namespace halobench::bench {

@@ -11,7 +11,6 @@ add_library(halobench_kernels STATIC
   halobench/deposit/slice.cpp
   halobench/grid/box.cpp
   halobench/grid/detail/box_tree.cpp
-  halobench/grid/detail/distribute.cpp
   halobench/grid/field.cpp
   halobench/grid/field_shape.cpp
   halobench/grid/layout.cpp

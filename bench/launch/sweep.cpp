@@ -14,9 +14,9 @@
 #include "launch/sweep_step.hpp"
 #include "report/report.hpp"
 #include "results/result_file.hpp"
-#include "run/dry_run.hpp"
 #include "run/output_file.hpp"
 #include "run/resume.hpp"
+#include "run/run.hpp"
 
 namespace halobench::bench {
 namespace {

@@ -12,12 +12,8 @@
 #include "core/json.hpp"
 
 // Reads and writes a struct as JSON from one list of its fields, so that the two cannot drift
-// apart. A type joins in by specializing `Format`, in one of three ways: with `fields(io, value)`
-// for a struct, with `names` for an enum, or with `read(json)` and `write(value)`.
+// apart. A struct has a function `fields(io, value)`, and an enum has `names_of(value)`.
 namespace halobench::bench::codec {
-
-template <class T>
-struct Format {};
 
 /// Throws std::exception, naming the keys that lead to the fault.
 template <class T>
@@ -53,7 +49,7 @@ class Reader {
   /// The fields of `group` lie among this object's own, if `key` does.
   template <class T>
   void flattened(const char* key, std::optional<T>& group) {
-    if (object_.contains(key)) Format<T>::fields(*this, group.emplace());
+    if (object_.contains(key)) fields(*this, group.emplace());
   }
   /// An object of "name" and the `others`.
   void named(const char* key, std::string& name, Json& others) {
@@ -111,7 +107,7 @@ class Writer {
   }
   template <class T>
   void flattened(const char* /*key*/, std::optional<T>& group) {
-    if (group) Format<T>::fields(*this, *group);
+    if (group) fields(*this, *group);
   }
   void named(const char* key, const std::string& name, const Json& others) {
     required(key, Json{{"name", name}});
@@ -132,57 +128,29 @@ class Writer {
   std::vector<std::string_view> taken_;
 };
 
-template <class T>
-struct Format<std::optional<T>> {
-  static std::optional<T> read(const Json& json) {
-    std::optional<T> value;
-    decode(json, value.emplace());
-    return value;
-  }
-  static Json write(const std::optional<T>& value) { return value ? encode(*value) : Json(); }
-};
-
-template <class T>
-struct Format<std::vector<T>> {
-  static std::vector<T> read(const Json& json) {
-    require(json.is_array(), "it is not a list");
-    std::vector<T> items(json.size());
-    for (std::size_t at = 0; at < items.size(); ++at) decode(json[at], items[at]);
-    return items;
-  }
-  static Json write(const std::vector<T>& items) {
-    Json list = Json::array();
-    for (const T& item : items) list.push_back(encode(item));
-    return list;
-  }
-};
-
-template <class T>
-struct Format<std::map<std::string, T>> {
-  static std::map<std::string, T> read(const Json& json) {
-    std::map<std::string, T> items;
-    for (const auto& [key, item] : json.get_ref<const Json::object_t&>()) decode(item, items[key]);
-    return items;
-  }
-  static Json write(const std::map<std::string, T>& items) {
-    Json object = Json::object();
-    for (const auto& [key, item] : items) object[key] = encode(item);
-    return object;
-  }
-};
+template <class T, template <class...> class Template>
+inline constexpr bool is_a = false;
+template <template <class...> class Template, class... Arguments>
+inline constexpr bool is_a<Template<Arguments...>, Template> = true;
 
 template <class T>
 void decode(const Json& json, T& value) {
-  if constexpr (requires(Reader reader) { Format<T>::fields(reader, value); }) {
+  if constexpr (requires(Reader reader) { fields(reader, value); }) {
     Reader reader(json);
-    Format<T>::fields(reader, value);
+    fields(reader, value);
   } else if constexpr (std::is_enum_v<T>) {
-    const auto& names = Format<T>::names;
+    const auto names = names_of(value);
     const auto name = std::ranges::find(names, json.get_ref<const std::string&>());
     require(name != names.end(), "it has an unknown value");
     value = static_cast<T>(name - names.begin());
-  } else if constexpr (requires { Format<T>::read(json); }) {
-    value = Format<T>::read(json);
+  } else if constexpr (is_a<T, std::optional>) {
+    decode(json, value.emplace());
+  } else if constexpr (is_a<T, std::vector>) {
+    value.reserve(json.size());
+    for (const Json& item : json.get_ref<const Json::array_t&>())
+      decode(item, value.emplace_back());
+  } else if constexpr (is_a<T, std::map>) {
+    for (const auto& [key, item] : json.get_ref<const Json::object_t&>()) decode(item, value[key]);
   } else {
     if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>) {
       constexpr std::uint64_t most = std::numeric_limits<T>::max();
@@ -194,14 +162,22 @@ void decode(const Json& json, T& value) {
 
 template <class T>
 Json encode(const T& value) {
-  if constexpr (requires(Writer writer, T other) { Format<T>::fields(writer, other); }) {
+  if constexpr (requires(Writer writer, T other) { fields(writer, other); }) {
     Writer writer;
-    Format<T>::fields(writer, const_cast<T&>(value));  // a Writer changes nothing
+    fields(writer, const_cast<T&>(value));  // a Writer changes nothing
     return std::move(writer.object);
   } else if constexpr (std::is_enum_v<T>) {
-    return Format<T>::names.at(static_cast<std::size_t>(value));
-  } else if constexpr (requires { Format<T>::write(value); }) {
-    return Format<T>::write(value);
+    return names_of(value).at(static_cast<std::size_t>(value));
+  } else if constexpr (is_a<T, std::optional>) {
+    return value ? encode(*value) : Json();
+  } else if constexpr (is_a<T, std::vector>) {
+    Json list = Json::array();
+    for (const auto& item : value) list.push_back(encode(item));
+    return list;
+  } else if constexpr (is_a<T, std::map>) {
+    Json object = Json::object();
+    for (const auto& [key, item] : value) object[key] = encode(item);
+    return object;
   } else {
     return value;
   }

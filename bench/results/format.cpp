@@ -8,294 +8,230 @@
 #include "results/undescribed_kinds.hpp"
 
 namespace halobench::bench {
-namespace codec {
 
-template <>
-struct Format<Status> {
-  static constexpr std::array names{"ok", "skipped", "failed"};
-};
+// The codec finds all of these by their argument's type.
 
-template <>
-struct Format<Origin> {
-  static constexpr auto names = origin_names;
-};
+constexpr auto names_of(Status /*any*/) {
+  return std::array{"ok", "skipped", "failed"};
+}
+constexpr auto names_of(Origin /*any*/) {
+  return origin_names;
+}
+constexpr auto names_of(Unit /*any*/) {
+  return std::array{"count", "seconds", "bytes", "scientific", "ratio", "text", "nanoseconds_each"};
+}
 
-template <>
-struct Format<Unit> {
-  static constexpr std::array names{"count", "seconds", "bytes",           "scientific",
-                                    "ratio", "text",    "nanoseconds_each"};
-};
+void from_json(const Json& json, Target& target) {
+  target = Target::parse(json, "target");
+}
+void to_json(Json& json, const Target& target) {
+  json = target.written;
+}
+void from_json(const Json& json, StoredConfig& config) {
+  config = StoredConfig(json);
+}
+void to_json(Json& json, const StoredConfig& config) {
+  json = config.document;
+}
 
-template <>
-struct Format<Target> {
-  static Target read(const Json& json) { return Target::parse(json, "target"); }
-  static Json write(const Target& target) { return target.written; }
-};
+void fields(auto& io, Times& times) {
+  io.required("median", times.median);
+  io.required("spread", times.spread);
+  io.defaulted("mean", times.mean);
+  io.defaulted("min", times.min);
+  io.defaulted("lower_quartile", times.lower_quartile);
+  io.defaulted("upper_quartile", times.upper_quartile);
+  io.defaulted("max", times.max);
+  io.required("sample_count", times.sample_count);
+  io.defaulted("samples", times.samples);
+  io.check(times.median > 0, "a time is not positive");
+}
 
-template <>
-struct Format<StoredConfig> {
-  static StoredConfig read(const Json& json) { return StoredConfig(json); }
-  static Json write(const StoredConfig& config) { return config.document; }
-};
+void fields(auto& io, Gauges& gauges) {
+  io.required("arithmetic", gauges.arithmetic);
+  io.required("handover", gauges.handover);
+  io.required("copy", gauges.copy);
+  for (const auto& [before, after] : {gauges.arithmetic, gauges.handover, gauges.copy})
+    io.check(before > 0 && after > 0, "a time is not positive");
+}
 
-template <>
-struct Format<Times> {
-  static void fields(auto& io, Times& times) {
-    io.required("median", times.median);
-    io.required("spread", times.spread);
-    io.defaulted("mean", times.mean);
-    io.defaulted("min", times.min);
-    io.defaulted("lower_quartile", times.lower_quartile);
-    io.defaulted("upper_quartile", times.upper_quartile);
-    io.defaulted("max", times.max);
-    io.required("sample_count", times.sample_count);
-    io.defaulted("samples", times.samples);
-    io.check(times.median > 0, "a time is not positive");
-  }
-};
+void fields(auto& io, Measurement& timed) {
+  io.required("total_seconds", timed.total_seconds);
+  io.defaulted("noisy", timed.is_noisy);
+  io.optional("useful_bytes", timed.useful_bytes);
+  io.optional("bytes_per_second", timed.bytes_per_second);
+  io.optional("share_of_copy", timed.share_of_copy);
+  io.optional("cut_short", timed.was_cut_short);
+  io.optional("gauges", timed.gauges);
+  io.required("seconds_per_call", timed.per_call);
+}
 
-template <>
-struct Format<Gauges> {
-  static void fields(auto& io, Gauges& gauges) {
-    io.required("arithmetic", gauges.arithmetic);
-    io.required("handover", gauges.handover);
-    io.required("copy", gauges.copy);
-    for (const auto& [before, after] : {gauges.arithmetic, gauges.handover, gauges.copy})
-      io.check(before > 0 && after > 0, "a time is not positive");
-  }
-};
+void fields(auto& io, Profile::OverRanks& seconds) {
+  io.required("min", seconds.min);
+  io.required("mean", seconds.mean);
+  io.required("max", seconds.max);
+}
 
-template <>
-struct Format<Measurement> {
-  static void fields(auto& io, Measurement& timed) {
-    io.required("total_seconds", timed.total_seconds);
-    io.defaulted("noisy", timed.is_noisy);
-    io.optional("useful_bytes", timed.useful_bytes);
-    io.optional("bytes_per_second", timed.bytes_per_second);
-    io.optional("share_of_copy", timed.share_of_copy);
-    io.optional("cut_short", timed.was_cut_short);
-    io.optional("gauges", timed.gauges);
-    io.required("seconds_per_call", timed.per_call);
-  }
-};
+void fields(auto& io, Profile::Region& region) {
+  io.required("name", region.name);
+  io.required("calls", region.calls);
+  io.required("exclusive", region.exclusive);
+  io.required("inclusive", region.inclusive);
+}
 
-template <>
-struct Format<Profile::OverRanks> {
-  static void fields(auto& io, Profile::OverRanks& seconds) {
-    io.required("min", seconds.min);
-    io.required("mean", seconds.mean);
-    io.required("max", seconds.max);
-  }
-};
+void fields(auto& io, Profile::Memory& memory) {
+  io.required("space", memory.space);
+  io.required("name", memory.name);
+  io.required("allocations", memory.allocations);
+  io.required("frees", memory.frees);
+  io.required("average_bytes", memory.average_bytes);
+  io.required("peak_bytes", memory.peak_bytes);
+}
 
-template <>
-struct Format<Profile::Region> {
-  static void fields(auto& io, Profile::Region& region) {
-    io.required("name", region.name);
-    io.required("calls", region.calls);
-    io.required("exclusive", region.exclusive);
-    io.required("inclusive", region.inclusive);
-  }
-};
+void fields(auto& io, Profile& profile) {
+  io.required("seconds", profile.seconds);
+  io.required("regions", profile.regions);
+  io.required("memory", profile.memory);
+}
 
-template <>
-struct Format<Profile::Memory> {
-  static void fields(auto& io, Profile::Memory& memory) {
-    io.required("space", memory.space);
-    io.required("name", memory.name);
-    io.required("allocations", memory.allocations);
-    io.required("frees", memory.frees);
-    io.required("average_bytes", memory.average_bytes);
-    io.required("peak_bytes", memory.peak_bytes);
-  }
-};
+void fields(auto& io, CaseId& id) {
+  io.required("kind", id.kind);
+  io.named("case", id.case_name, id.parameters);
+  io.required("case_number", id.case_number);
+  io.required("ranks", id.ranks);
+  io.optional("series", id.series);
+}
 
-template <>
-struct Format<Profile> {
-  static void fields(auto& io, Profile& profile) {
-    io.required("seconds", profile.seconds);
-    io.required("regions", profile.regions);
-    io.required("memory", profile.memory);
-  }
-};
+void fields(auto& io, CaseNotRun& entry) {
+  fields(io, static_cast<CaseId&>(entry));
+  io.required("command", entry.command);
+}
 
-template <>
-struct Format<CaseId> {
-  static void fields(auto& io, CaseId& id) {
-    io.required("kind", id.kind);
-    io.named("case", id.case_name, id.parameters);
-    io.required("case_number", id.case_number);
-    io.required("ranks", id.ranks);
-    io.optional("series", id.series);
-  }
-};
+void fields(auto& io, Record& record) {
+  fields(io, static_cast<CaseId&>(record));
+  io.required("variant", record.variant);
+  io.optional("origin", record.origin);
+  io.optional("family", record.family);
+  io.required("status", record.status);
+  io.optional("reason", record.reason);
+  io.optional("unfinished", record.is_unfinished);
+  io.optional("expected_digest", record.expected_digest);
+  io.optional("targets", record.targets);
+  io.optional("digest", record.digest);
+  io.optional("peer", record.peer);
+  io.optional("finding", record.finding);
+  io.optional("notes", record.notes);
+  io.optional("calls", record.calls);
+  io.optional("printed", record.printed);
+  io.flattened("seconds_per_call", record.timed);
+  io.optional("profile", record.profile);
+  io.rest(record.figures);
+  io.check(!record.is_published() || (is_printed_time(record.printed) && record.calls > 0),
+           "a published time needs seconds and calls");
+}
 
-template <>
-struct Format<CaseNotRun> {
-  static void fields(auto& io, CaseNotRun& entry) {
-    Format<CaseId>::fields(io, entry);
-    io.required("command", entry.command);
-  }
-};
+void fields(auto& io, RankPlace::Gpu& gpu) {
+  io.required("name", gpu.name);
+  io.required("bus_id", gpu.bus_id);
+}
 
-template <>
-struct Format<Record> {
-  static void fields(auto& io, Record& record) {
-    Format<CaseId>::fields(io, record);
-    io.required("variant", record.variant);
-    io.optional("origin", record.origin);
-    io.optional("family", record.family);
-    io.required("status", record.status);
-    io.optional("reason", record.reason);
-    io.optional("unfinished", record.is_unfinished);
-    io.optional("expected_digest", record.expected_digest);
-    io.optional("targets", record.targets);
-    io.optional("digest", record.digest);
-    io.optional("peer", record.peer);
-    io.optional("finding", record.finding);
-    io.optional("notes", record.notes);
-    io.optional("calls", record.calls);
-    io.optional("printed", record.printed);
-    io.flattened("seconds_per_call", record.timed);
-    io.optional("profile", record.profile);
-    io.rest(record.figures);
-    io.check(!record.is_published() || (is_printed_time(record.printed) && record.calls > 0),
-             "a published time needs seconds and calls");
-  }
-};
+void fields(auto& io, RankPlace& place) {
+  io.required("host", place.host);
+  io.required("cores", place.cores);
+  io.required("threads", place.threads);
+  io.optional("gpu", place.gpu);
+  io.optional("visible_gpus", place.visible_gpus);
+}
 
-template <>
-struct Format<RankPlace::Gpu> {
-  static void fields(auto& io, RankPlace::Gpu& gpu) {
-    io.required("name", gpu.name);
-    io.required("bus_id", gpu.bus_id);
-  }
-};
+void fields(auto& io, Machine::ManagedMemory& managed) {
+  io.required("built", managed.is_built);
+  io.required("settings", managed.settings);
+}
 
-template <>
-struct Format<RankPlace> {
-  static void fields(auto& io, RankPlace& place) {
-    io.required("host", place.host);
-    io.required("cores", place.cores);
-    io.required("threads", place.threads);
-    io.optional("gpu", place.gpu);
-    io.optional("visible_gpus", place.visible_gpus);
-  }
-};
+void fields(auto& io, Machine& machine) {
+  io.defaulted("date", machine.date);
+  io.required("kokkos", machine.kokkos);
+  io.required("backend", machine.backend);
+  io.required("mpi", machine.mpi);
+  io.optional("gpu_aware_mpi", machine.gpu_aware_mpi);
+  io.defaulted("mpi_takes_device_pointers", machine.mpi_takes_device_pointers);
+  io.optional("managed_memory", machine.managed_memory);
+  io.defaulted("asynchronous_allocation", machine.allocates_asynchronously);
+  io.required("device", machine.device);
+  io.required("gpus", machine.gpus);
+  io.required("threads", machine.threads);
+  io.defaulted("placement", machine.placement);
+  io.defaulted("environment", machine.environment);
+  io.required("warnings", machine.warnings);
+  io.optional("copy_bytes_per_second", machine.copy_bytes_per_second);
+  io.optional("empty_launch_seconds", machine.empty_launch_seconds);
+}
 
-template <>
-struct Format<Machine::ManagedMemory> {
-  static void fields(auto& io, Machine::ManagedMemory& managed) {
-    io.required("built", managed.is_built);
-    io.required("settings", managed.settings);
-  }
-};
+void fields(auto& io, Context& context) {
+  io.optional("version", context.version);
+  io.optional("commit", context.commit);
+  io.optional("compiler", context.compiler);
+  io.optional("build_type", context.build_type);
+  io.optional("build_id", context.build_id);
+  io.optional("job_id", context.job_id);
+  io.defaulted("ranks", context.ranks);
+  io.optional("command", context.command);
+  io.defaulted("check_only", context.is_check_only);
+  io.defaulted("overrides", context.overrides);
+  io.optional("config", context.config);
+  io.flattened("device", context.machine);
+  io.optional("published", context.published);
+  io.optional("same_work", context.is_same_work);
+}
 
-template <>
-struct Format<Machine> {
-  static void fields(auto& io, Machine& machine) {
-    io.defaulted("date", machine.date);
-    io.required("kokkos", machine.kokkos);
-    io.required("backend", machine.backend);
-    io.required("mpi", machine.mpi);
-    io.optional("gpu_aware_mpi", machine.gpu_aware_mpi);
-    io.defaulted("mpi_takes_device_pointers", machine.mpi_takes_device_pointers);
-    io.optional("managed_memory", machine.managed_memory);
-    io.defaulted("asynchronous_allocation", machine.allocates_asynchronously);
-    io.required("device", machine.device);
-    io.required("gpus", machine.gpus);
-    io.required("threads", machine.threads);
-    io.defaulted("placement", machine.placement);
-    io.defaulted("environment", machine.environment);
-    io.required("warnings", machine.warnings);
-    io.optional("copy_bytes_per_second", machine.copy_bytes_per_second);
-    io.optional("empty_launch_seconds", machine.empty_launch_seconds);
-  }
-};
+void fields(auto& io, FigureColumn& column) {
+  io.required("header", column.header);
+  io.required("key", column.key);
+  io.required("unit", column.unit);
+  io.optional("second_key", column.second_key);
+}
 
-template <>
-struct Format<Context> {
-  static void fields(auto& io, Context& context) {
-    io.optional("version", context.version);
-    io.optional("commit", context.commit);
-    io.optional("compiler", context.compiler);
-    io.optional("build_type", context.build_type);
-    io.optional("build_id", context.build_id);
-    io.optional("job_id", context.job_id);
-    io.defaulted("ranks", context.ranks);
-    io.optional("command", context.command);
-    io.defaulted("check_only", context.is_check_only);
-    io.defaulted("overrides", context.overrides);
-    io.optional("config", context.config);
-    io.flattened("device", context.machine);
-    io.optional("published", context.published);
-    io.optional("same_work", context.is_same_work);
-  }
-};
+void fields(auto& io, KindInfo& kind) {
+  io.optional("columns", kind.columns);
+  io.optional("defaults", kind.defaults);
+  io.optional("sampling_parameters", kind.sampling_parameters);
+  io.optional("work_figures", kind.work_figures);
+  io.optional("reproducible_variants", kind.reproducible_variants);
+  io.check(kind.defaults.is_object(), "the defaults are not an object");
+}
 
-template <>
-struct Format<FigureColumn> {
-  static void fields(auto& io, FigureColumn& column) {
-    io.required("header", column.header);
-    io.required("key", column.key);
-    io.required("unit", column.unit);
-    io.optional("second_key", column.second_key);
-  }
-};
-
-template <>
-struct Format<KindInfo> {
-  static void fields(auto& io, KindInfo& kind) {
-    io.optional("columns", kind.columns);
-    io.optional("defaults", kind.defaults);
-    io.optional("sampling_parameters", kind.sampling_parameters);
-    io.optional("work_figures", kind.work_figures);
-    io.optional("reproducible_variants", kind.reproducible_variants);
-    io.check(kind.defaults.is_object(), "the defaults are not an object");
-  }
-};
-
-template <>
-struct Format<Attempt> {
-  static void fields(auto& io, Attempt& attempt) {
-    io.required("finished_cases", attempt.finished_cases);
-    io.required("context", attempt.context);
-  }
-};
+void fields(auto& io, Attempt& attempt) {
+  io.required("finished_cases", attempt.finished_cases);
+  io.required("context", attempt.context);
+}
 
 /// All but the records, which are written a line at a time.
-template <>
-struct Format<Result> {
-  static void fields(auto& io, Result& result) {
-    io.defaulted("complete", result.is_complete);
-    io.required("context", result.context);
-    io.optional("kinds", result.kinds);
-    io.defaulted("not_run", result.not_run);
-    io.optional("resumed_from", result.resumed_from);
-    io.optional("step_failure", result.step_failure);
-    io.check(!result.context.config.empty(), "the context has no config");
-  }
-};
-
-}  // namespace codec
+void fields(auto& io, Result& result) {
+  io.defaulted("complete", result.is_complete);
+  io.required("context", result.context);
+  io.optional("kinds", result.kinds);
+  io.defaulted("not_run", result.not_run);
+  io.optional("resumed_from", result.resumed_from);
+  io.optional("step_failure", result.step_failure);
+  io.check(!result.context.config.empty(), "the context has no config");
+}
 
 namespace {
 
 constexpr int schema = 1;
 
 void describe_remaining_kinds(Result& result) {
-  static const auto known =
-      codec::Format<std::map<std::string, KindInfo>>::read(Json::parse(undescribed_kinds));
+  static const Json known = Json::parse(undescribed_kinds);
   for (const Record& record : result.records) {
     if (result.kinds.contains(record.kind)) continue;
-    result.kinds[record.kind] = known.contains(record.kind) ? known.at(record.kind) : KindInfo{};
+    codec::decode(known.value(record.kind, Json::object()), result.kinds[record.kind]);
   }
 }
 
 }  // namespace
 
 const char* to_string(Status status) {
-  return codec::Format<Status>::names.at(static_cast<std::size_t>(status));
+  return names_of(status).at(static_cast<std::size_t>(status));
 }
 
 StoredConfig::StoredConfig(Json written) : document(std::move(written)) {

@@ -1,4 +1,4 @@
-#include "run/dry_run.hpp"
+#include "run/run.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/options.hpp"
 #include "core/ranks.hpp"
 #include "halobench/platform/vendor.hpp"
 
@@ -38,5 +39,24 @@ void require_gpu_on_every_rank(const Ranks& world, const Placement& own, const s
 std::string visible_gpus();
 std::string host_name();
 std::string cpu_name();
+
+/// What decides a rank's GPU, by Kokkos's rules.
+struct GpuRequest {
+  std::optional<std::string> listed{};     ///< KOKKOS_VISIBLE_DEVICES
+  std::optional<std::string> device_id{};  ///< a place in that list
+  int local_rank = 0;
+};
+
+struct GpuChoice {
+  int device_id = 0;    ///< for Kokkos
+  int ordinal = 0;      ///< for the driver
+  std::string error{};  ///< why the rank has none
+};
+
+GpuChoice choose_gpu(const GpuRequest& request, const GpuCount& seen);
+
+/// Chooses this rank's GPU and makes it current; does nothing in a CPU build. Call it before
+/// MPI_Init, which may pick the network card that is nearest to the current GPU.
+GpuChoice take_gpu(const KokkosOptions& options);
 
 }  // namespace halobench::bench

@@ -5,7 +5,6 @@
 
 #include "core/ranks.hpp"
 #include "halobench/messages/transport_support.hpp"
-#include "run/gpu_choice.hpp"
 #include "run/placement.hpp"
 
 namespace halobench::bench {

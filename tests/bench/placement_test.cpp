@@ -3,7 +3,6 @@
 #include <gtest/gtest.h>
 
 #include "halobench/input_error.hpp"
-#include "run/gpu_choice.hpp"
 
 namespace halobench::bench {
 namespace {

@@ -4,7 +4,6 @@
 
 #include "halobench/memory/pool.hpp"
 #include "suites/agents/population.hpp"
-#include "suites/agents/teachers.hpp"
 #include "suites/managed.hpp"
 #include "suites/mirror.hpp"
 

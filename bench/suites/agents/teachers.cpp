@@ -1,4 +1,4 @@
-#include "suites/agents/teachers.hpp"
+#include "suites/agents/population.hpp"
 
 #include <array>
 #include <vector>

@@ -3,7 +3,8 @@
 #include <string>
 #include <utility>
 
-#include "halobench/grid/detail/distribute.hpp"
+#include <algorithm>
+#include <numeric>
 #include "halobench/input_error.hpp"
 
 namespace halobench {
@@ -49,6 +50,47 @@ int floor_divide(int value, int divisor) {
   return value / divisor - (value % divisor < 0 ? 1 : 0);
 }
 
+/// x is the fastest direction, so the costly x faces are the last to be cut between ranks.
+bool morton_less(const Index3& a, const Index3& b) {
+  int deciding = 2;
+  int widest = a[2] ^ b[2];
+  for (int axis = 1; axis >= 0; --axis) {
+    const int difference = a[axis] ^ b[axis];
+    const bool has_higher_bit = widest < difference && widest < (widest ^ difference);
+    if (has_higher_bit) {
+      deciding = axis;
+      widest = difference;
+    }
+  }
+  return a[deciding] < b[deciding];
+}
+
+double cells_in(const Box& box) {
+  const Index3 n = box.extent();
+  return static_cast<double>(n[0]) * n[1] * n[2];
+}
+
+/// The rank of each box: equal shares of the cells along a Morton curve, to within one box.
+std::vector<int> distribute(std::span<const Box> boxes, int ranks) {
+  std::vector<int> rank_of(boxes.size(), 0);
+  if (ranks == 1) return rank_of;
+
+  std::vector<int> curve(boxes.size());
+  std::iota(curve.begin(), curve.end(), 0);
+  std::ranges::sort(curve, morton_less, [&](int box) -> const Index3& { return boxes[box].lo; });
+
+  double total = 0;
+  for (const Box& box : boxes) total += cells_in(box);
+  double before = 0;
+  for (const int box : curve) {
+    const double cells = cells_in(boxes[box]);
+    const double middle = before + cells / 2;
+    rank_of[box] = std::min(ranks - 1, static_cast<int>(middle * ranks / total));
+    before += cells;
+  }
+  return rank_of;
+}
+
 }  // namespace
 
 std::vector<Box> split_domain(const Index3& n_cell, const Index3& max_grid_size) {
@@ -78,7 +120,7 @@ std::vector<Box> split_domain(const Index3& n_cell, const Index3& max_grid_size)
 Layout::Layout(const Domain& domain, std::vector<Box> boxes, int ranks)
     : domain_(domain), boxes_(std::move(boxes)) {
   index_boxes(ranks);
-  assign(detail::distribute(boxes_, ranks));
+  assign(distribute(boxes_, ranks));
 }
 
 Layout::Layout(const Domain& domain, std::vector<Box> boxes, int ranks, std::vector<int> rank_of)

@@ -8,7 +8,7 @@
 #include "halobench/halo/detail/message_exchange.hpp"
 #include "halobench/halo/detail/pass.hpp"
 #include "halobench/input_error.hpp"
-#include "halobench/messages/detail/handshake.hpp"
+#include "halobench/messages/detail/window.hpp"
 #include "halobench/platform/communicator.hpp"
 #include "halobench/platform/ieee_arithmetic.hpp"
 #include "halobench/platform/launch.hpp"

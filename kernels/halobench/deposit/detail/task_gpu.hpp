@@ -6,7 +6,6 @@
 
 #include "halobench/deposit/detail/scatter_to_tiles.hpp"
 #include "halobench/deposit/detail/sinks.hpp"
-#include "halobench/deposit/detail/spreader.hpp"
 
 namespace halobench::detail {
 

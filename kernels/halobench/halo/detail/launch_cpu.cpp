@@ -1,7 +1,7 @@
 #include <array>
 #include <cstddef>
 
-#include "halobench/halo/detail/launch.hpp"
+#include "halobench/halo/detail/pass.hpp"
 
 namespace halobench::detail {
 namespace {

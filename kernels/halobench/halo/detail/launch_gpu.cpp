@@ -1,4 +1,4 @@
-#include "halobench/halo/detail/launch.hpp"
+#include "halobench/halo/detail/pass.hpp"
 
 #include <algorithm>
 

@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "halobench/halo/detail/launch.hpp"
 #include "halobench/platform/launch.hpp"
 
 namespace halobench::detail {
