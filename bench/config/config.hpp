@@ -1,10 +1,10 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include <map>
 #include "core/files.hpp"
 #include "core/json.hpp"
 #include "core/parameter_json.hpp"

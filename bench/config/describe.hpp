@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+
 #include "core/json.hpp"
 
 namespace halobench::bench {

@@ -1,10 +1,9 @@
-#include "config/config.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
 
+#include "config/config.hpp"
 #include "core/json.hpp"
 #include "core/suite.hpp"
 #include "halobench/input_error.hpp"

@@ -1,7 +1,6 @@
-#include "config/config.hpp"
-
 #include <sstream>
 
+#include "config/config.hpp"
 #include "core/json.hpp"
 #include "halobench/input_error.hpp"
 

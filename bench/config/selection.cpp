@@ -1,10 +1,11 @@
 #include "config/selection.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <map>
 #include <regex>
 
-#include <fmt/format.h>
-#include <map>
 #include "core/json.hpp"
 #include "halobench/input_error.hpp"
 

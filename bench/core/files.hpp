@@ -5,7 +5,6 @@
 #include <map>
 #include <string>
 
-#include "core/files.hpp"
 #include "core/ranks.hpp"
 
 namespace halobench::bench {

@@ -1,12 +1,11 @@
 #pragma once
 
+#include <cstdint>
 #include <nlohmann/json.hpp>
 #include <string>
-
-#include <cstdint>
 #include <string_view>
 #include <vector>
-#include "core/json.hpp"
+
 #include "core/value.hpp"
 
 namespace halobench::bench {

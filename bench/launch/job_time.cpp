@@ -1,5 +1,3 @@
-#include "launch/scheduler.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,6 +6,7 @@
 #include "core/json.hpp"
 #include "core/units.hpp"
 #include "halobench/input_error.hpp"
+#include "launch/scheduler.hpp"
 
 namespace halobench::bench {
 

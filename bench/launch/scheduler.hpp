@@ -1,11 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <memory>
+#include <optional>
 #include <string>
 
-#include <limits>
-#include <optional>
 #include "core/options.hpp"
 #include "launch/site.hpp"
 

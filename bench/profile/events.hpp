@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <functional>
 #include <string>
-#include "profile/events.hpp"
 
 namespace halobench::bench {
 

@@ -1,8 +1,7 @@
-#include "profile/events.hpp"
-
 #include <Kokkos_Core.hpp>
 
 #include "halobench/platform/launch.hpp"
+#include "profile/events.hpp"
 
 namespace halobench::bench {
 namespace {

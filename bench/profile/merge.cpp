@@ -1,9 +1,9 @@
-#include "profile/profiler.hpp"
-
 #include <algorithm>
 #include <array>
 #include <limits>
 #include <map>
+
+#include "profile/profiler.hpp"
 
 namespace halobench::bench {
 namespace {

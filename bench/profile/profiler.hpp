@@ -12,7 +12,6 @@
 #include "core/json.hpp"
 #include "core/ranks.hpp"
 #include "profile/events.hpp"
-#include "profile/profiler.hpp"
 #include "results/profile.hpp"
 
 namespace halobench::bench {

@@ -1,7 +1,7 @@
 // The profiler as a library for KOKKOS_TOOLS_LIBS. It uses Kokkos's C interface, and links none.
+#include <impl/Kokkos_Profiling_C_Interface.h>
 #include <mpi.h>
 
-#include <impl/Kokkos_Profiling_C_Interface.h>
 #include <cstdlib>
 #include <fstream>
 #include <iostream>

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
 #include <string>
 #include <vector>
 
-#include <span>
 #include "results/result.hpp"
 
 // Reading and writing result files. No code outside this folder knows their keys.

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
-#include <functional>
 #include "core/ranks.hpp"
 #include "results/result.hpp"
 #include "run/memory.hpp"

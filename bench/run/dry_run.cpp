@@ -1,5 +1,3 @@
-#include "run/run.hpp"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -7,6 +5,7 @@
 
 #include "core/markdown.hpp"
 #include "core/units.hpp"
+#include "run/run.hpp"
 
 namespace halobench::bench {
 namespace {

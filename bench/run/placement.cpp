@@ -7,11 +7,11 @@
 #include <array>
 #include <cstdlib>
 #include <fstream>
-
 #include <numeric>
 #include <sstream>
 #include <stdexcept>
 #include <vector>
+
 #include "core/json.hpp"
 #include "core/launch_environment.hpp"
 #include "halobench/input_error.hpp"

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <vector>
+
 #include "core/options.hpp"
 #include "core/ranks.hpp"
 #include "results/result.hpp"

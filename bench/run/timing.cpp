@@ -3,11 +3,11 @@
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
+#include <chrono>
 #include <limits>
+#include <map>
 #include <sstream>
 
-#include <chrono>
-#include <map>
 #include "core/options.hpp"
 #include "core/statistics.hpp"
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <string>
 
-#include <memory>
 #include "halobench/binning/binner.hpp"
 #include "halobench/input_error.hpp"
 #include "halobench/platform/spaces.hpp"

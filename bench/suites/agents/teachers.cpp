@@ -1,10 +1,9 @@
-#include "suites/agents/population.hpp"
-
 #include <array>
 #include <vector>
 
 #include "halobench/binning/binner.hpp"
 #include "halobench/platform/launch.hpp"
+#include "suites/agents/population.hpp"
 
 namespace halobench::bench {
 namespace {

@@ -1,5 +1,4 @@
 #include "halobench/deposit/adaptive.hpp"
-
 #include "suites/deposit/depositor.hpp"
 
 namespace halobench::bench {

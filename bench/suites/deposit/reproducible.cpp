@@ -1,5 +1,4 @@
 #include "halobench/deposit/reproducible.hpp"
-
 #include "suites/deposit/depositor.hpp"
 
 namespace halobench::bench {

@@ -2,11 +2,11 @@
 
 #include <mpi.h>
 
+#include <array>
 #include <cstdint>
 #include <memory>
-
-#include <array>
 #include <optional>
+
 #include "halobench/grid/field.hpp"
 #include "halobench/platform/tuning.hpp"
 

@@ -1,10 +1,10 @@
 #include "halobench/grid/layout.hpp"
 
+#include <algorithm>
+#include <numeric>
 #include <string>
 #include <utility>
 
-#include <algorithm>
-#include <numeric>
 #include "halobench/input_error.hpp"
 
 namespace halobench {

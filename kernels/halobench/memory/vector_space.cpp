@@ -4,6 +4,7 @@
 #include <chrono>
 #include <limits>
 #include <vector>
+
 #include "halobench/input_error.hpp"
 #include "halobench/platform/runner.hpp"
 

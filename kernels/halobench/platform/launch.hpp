@@ -1,10 +1,10 @@
 #pragma once
 
+#include <Kokkos_Core.hpp>
 #include <algorithm>
 #include <cstdint>
 #include <optional>
 
-#include <Kokkos_Core.hpp>
 #include "halobench/platform/spaces.hpp"
 #include "halobench/platform/tuning.hpp"
 

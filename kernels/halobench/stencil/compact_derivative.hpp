@@ -4,8 +4,8 @@
 
 #include <cstdint>
 #include <memory>
-
 #include <optional>
+
 #include "halobench/messages/transport.hpp"
 #include "halobench/phase_observer.hpp"
 #include "halobench/platform/spaces.hpp"

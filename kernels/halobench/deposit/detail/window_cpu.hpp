@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
-#include <cstring>
-
 #include <atomic>
+#include <bit>
 #include <cstdint>
+#include <cstring>
 #include <thread>
+
 #include "halobench/deposit/detail/locator.hpp"
 #include "halobench/deposit/detail/sinks.hpp"
 #include "halobench/deposit/detail/target.hpp"

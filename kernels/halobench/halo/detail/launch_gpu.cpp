@@ -1,6 +1,6 @@
-#include "halobench/halo/detail/pass.hpp"
-
 #include <algorithm>
+
+#include "halobench/halo/detail/pass.hpp"
 
 namespace halobench::detail {
 namespace {

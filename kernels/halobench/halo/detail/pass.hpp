@@ -2,11 +2,10 @@
 
 #include <cstdint>
 #include <string>
-
 #include <vector>
+
 #include "halobench/halo/detail/methods.hpp"
 #include "halobench/halo/detail/operations.hpp"
-#include "halobench/halo/detail/pass.hpp"
 #include "halobench/halo/detail/tile_schedule.hpp"
 #include "halobench/halo/detail/warp_schedule.hpp"
 #include "halobench/platform/spaces.hpp"

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cstdint>
 #include <vector>
+
 #include "halobench/messages/detail/requests.hpp"
-#include "halobench/messages/detail/window.hpp"
 
 namespace halobench::detail {
 
