@@ -60,7 +60,6 @@ include(${PROJECT_SOURCE_DIR}/cmake/AmrexPeer.cmake)
 add_library(halobench_host STATIC
   command_line.cpp
   compare/compare.cpp
-  compare/regression.cpp
   compare/verdict.cpp
   config/box_file.cpp
   config/config.cpp
@@ -77,6 +76,7 @@ add_library(halobench_host STATIC
   core/statistics.cpp
   core/table_style.cpp
   core/target.cpp
+  launch/ab.cpp
   launch/job_time.cpp
   launch/launcher.cpp
   launch/pbs.cpp
@@ -93,8 +93,10 @@ add_library(halobench_host STATIC
   report/report.cpp
   report/section.cpp
   report/side_by_side.cpp
+  report/speed_ups.cpp
   report/targets.cpp
   results/format.cpp
+  results/result.cpp
   results/result_file.cpp
   results/work_keys.cpp
   run/context.cpp
@@ -104,6 +106,7 @@ add_library(halobench_host STATIC
   run/output_file.cpp
   run/placement.cpp
   run/record.cpp
+  run/recorder.cpp
   run/result_writer.cpp
   run/resume.cpp
   run/run.cpp
@@ -113,7 +116,7 @@ add_library(halobench_host STATIC
   build_info.cpp)
 add_dependencies(halobench_host halobench_build_info)
 target_link_libraries(halobench_host PRIVATE
-  halobench_profile_core halobench_device benchmark::benchmark Threads::Threads
+  halobench_profile_core halobench_device halobench_amrex_peer benchmark::benchmark Threads::Threads
   $<BUILD_INTERFACE:CLI11::CLI11>)
 
 # What the program shares with the profiler for KOKKOS_TOOLS_LIBS.

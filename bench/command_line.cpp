@@ -3,12 +3,14 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <cmath>
 #include <map>
 #include <sstream>
 
 #include "core/suite.hpp"
 #include "halobench/input_error.hpp"
 #include "run/build_info.hpp"
+#include "suites/halo/amrex_peer.hpp"
 
 namespace halobench::bench {
 namespace {
@@ -50,19 +52,31 @@ void add_kokkos_options(CLI::App& app, KokkosOptions& given) {
   add_flag("--kokkos-disable-warnings", "They are off already");
 }
 
-void add_work_options(CLI::App& app, CommandLine& parsed) {
-  RunOptions& run = parsed.run;
+void add_columns_option(CLI::App& app, Words& columns) {
+  app.add_option("--columns", columns, "The columns to show after those that name a row, or all")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("LIST");
+}
+
+void add_case_options(CLI::App& app, RunOptions& run) {
   app.add_option("--config", run.config, "A config file, or the name of a shipped one (quick.json)")
       ->type_name("FILE");
-  app.add_flag("--check", run.check, "Verify each variant and record its digest; time nothing");
-  app.add_flag("--profile", run.profile, "Add tables of time and memory by region");
   add_repeatable(app, "--only", run.only, "REGEX", "Keep the kind/case/variant names that match");
   add_repeatable(app, "--skip", run.skip, "REGEX", "Drop the kind/case/variant names that match");
   add_repeatable(app, "--set", run.set, "KEY=VALUE",
                  "Override a parameter in every case that has it");
+  add_kokkos_options(app, run.kokkos);
+}
+
+void add_work_options(CLI::App& app, CommandLine& parsed) {
+  RunOptions& run = parsed.run;
+  add_case_options(app, run);
+  app.add_flag("--check", run.check, "Verify each variant and record its digest; time nothing");
+  app.add_flag("--profile", run.profile, "Add tables of time and memory by region");
   app.add_flag("--dry-run", parsed.is_dry,
                "Print each case's boxes, memory and messages; run nothing");
-  add_kokkos_options(app, run.kokkos);
+  add_columns_option(app, run.columns);
 }
 
 void add_run_options(CLI::App& app, CommandLine& parsed) {
@@ -82,14 +96,10 @@ void add_run_options(CLI::App& app, CommandLine& parsed) {
       ->excludes(force);
 }
 
-void add_sweep_options(CLI::App& app, CommandLine& parsed) {
-  SweepOptions& sweep = parsed.sweep;
-  add_work_options(app, parsed);
-  app.add_option("--out", sweep.folder, "The folder for each step's result and log")
-      ->type_name("DIR");
+void add_launch_options(CLI::App& app, SweepOptions& sweep, const char* ranks_help) {
   app.add_option_function<std::vector<int>>(
          "--ranks", [&sweep](const auto& given) { sweep.ranks = {given.begin(), given.end()}; },
-         "Rank counts, as in 1,4,32 (those that the config names)")
+         ranks_help)
       ->delimiter(',')
       ->check(CLI::Range(1, max_ranks).description(""))
       ->type_name("LIST");
@@ -101,6 +111,14 @@ void add_sweep_options(CLI::App& app, CommandLine& parsed) {
       ->check(CLI::Range(1, 10'000'000).description(""))
       ->type_name("SECONDS");
   add_text(app, "--site", sweep.site, "NAME", "A site profile: a file, or a shipped one");
+}
+
+void add_sweep_options(CLI::App& app, CommandLine& parsed) {
+  SweepOptions& sweep = parsed.sweep;
+  add_work_options(app, parsed);
+  app.add_option("--out", sweep.folder, "The folder for each step's result and log")
+      ->type_name("DIR");
+  add_launch_options(app, sweep, "Rank counts, as in 1,4,32 (those that the config names)");
   add_text(app, "-A,--account", sweep.account, "NAME", "The batch job's account");
   add_text(app, "-q,--qos", sweep.qos, "NAME", "Its quality of service, or PBS queue");
   add_text(app, "-p,--partition", sweep.partition, "NAME", "Its partition");
@@ -116,16 +134,49 @@ void add_report_options(CLI::App& app, CommandLine& parsed) {
   app.add_option("FILE|DIR", parsed.result_paths, "Result files, or folders of them")->required();
   app.add_option("--format", parsed.format, "Markdown (the default), or a row for each record")
       ->check(CLI::IsMember({"md", "csv"}));
+  add_columns_option(app, parsed.run.columns);
   app.footer("Example: halobench report sweep results/published --format csv");
+}
+
+void add_verdict_options(CLI::App& app, CompareOptions& compare, double default_threshold) {
+  app.preparse_callback([&compare, default_threshold](std::size_t) {
+    compare.threshold_percent = default_threshold;
+  });
+  const auto store = [&compare](double percent) {
+    if (std::isnan(percent) || percent < 0 || percent > 1e6)
+      throw CLI::ValidationError("--threshold", "use a percentage from 0 to 1000000");
+    compare.threshold_percent = percent;
+  };
+  app.add_option_function<double>(
+         "--threshold", store,
+         fmt::format("A smaller change counts as none ({})", default_threshold))
+      ->type_name("PERCENT");
+  app.add_flag("--allow-missing", compare.allows_missing,
+               "Pass even if NEW lacks a row or a time that OLD has");
+}
+
+void add_ab_options(CLI::App& app, CommandLine& parsed) {
+  AbOptions& ab = parsed.ab;
+  app.add_option("OLD_PROGRAM", ab.old_program, "A build of halobench")->required();
+  app.add_option("NEW_PROGRAM", ab.new_program, "The same, after the change")->required();
+  app.add_option("--out", parsed.sweep.folder, "The folder for the results, logs and table")
+      ->required()
+      ->type_name("DIR");
+  app.add_option("--time-limit", ab.time_limit,
+                 "Start no turn that would end after this long (600)")
+      ->check(CLI::Range(1, 10'000'000).description(""))
+      ->type_name("SECONDS");
+  add_verdict_options(app, parsed.compare, 5);
+  add_case_options(app, parsed.run);
+  add_launch_options(app, parsed.sweep, "Rank counts, as in 1,4 (1)");
+  app.footer("Example: halobench ab main/halobench ./halobench --config guard.json --out ab");
 }
 
 void add_compare_options(CLI::App& app, CommandLine& parsed) {
   CompareOptions& compare = parsed.compare;
   app.add_option("OLD", compare.old_path, "A result file, or a folder of several runs")->required();
   app.add_option("NEW", compare.new_path, "The same, after the change")->required();
-  app.add_option("--threshold", compare.threshold_percent, "A smaller change counts as none (10)")
-      ->check(CLI::Range(0.0, 1e6).description(""))
-      ->type_name("PERCENT");
+  add_verdict_options(app, compare, 10);
   app.footer("Example: halobench compare main.json branch.json --threshold 5");
 }
 
@@ -150,10 +201,14 @@ CommandLine parse_command_line(int argc, const char* const* argv) {
                      parsed);
   add_compare_options(
       add_command("compare", Action::compare, "Say what changed between two results"), parsed);
+  add_ab_options(add_command("ab", Action::ab, "Run two builds in turn, and say what changed"),
+                 parsed);
   add_command("list", Action::list, "Print the kinds, variants, parameters, configs and sites");
   add_command("schema", Action::schema, "Print a JSON Schema for configs");
-  app.set_version_flag("--version", fmt::format("halobench {} (commit {})", build_info().version,
-                                                build_info().commit));
+  const std::string peer = amrex_version();
+  app.set_version_flag("--version",
+                       fmt::format("halobench {} (commit {}){}", build_info().version,
+                                   build_info().commit, peer.empty() ? "" : ", with " + peer));
   app.footer(
       "Examples:\n"
       "  halobench --config perlmutter.json --set calls=100\n"

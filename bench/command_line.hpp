@@ -8,13 +8,14 @@
 namespace halobench::bench {
 
 struct CommandLine {
-  enum class Action : std::uint8_t { run, sweep, report, compare, list, schema, print_help };
+  enum class Action : std::uint8_t { run, sweep, ab, report, compare, list, schema, print_help };
 
   Action action = Action::run;
   bool is_dry = false;
   RunOptions run;
   SweepOptions sweep;
   CompareOptions compare;
+  AbOptions ab;
   Words result_paths;
   std::string format = "md";
   std::string help;

@@ -1,6 +1,5 @@
 #include <mpi.h>
 
-#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
@@ -15,6 +14,7 @@
 #include "core/launch_environment.hpp"
 #include "core/ranks.hpp"
 #include "halobench/input_error.hpp"
+#include "launch/ab.hpp"
 #include "launch/sweep.hpp"
 #include "report/report.hpp"
 #include "results/result_file.hpp"
@@ -47,6 +47,15 @@ constexpr int exit_bad_input = 2;
   std::_Exit(exit_failed);
 }
 
+std::string render_files(const CommandLine& command) {
+  if (command.format == "csv" && !command.run.columns.empty())
+    throw InputError("--columns: a CSV always has all of them; leave it out");
+  const std::vector<Result> results = read_results(command.result_paths);
+  require_known_columns(results, command.run.columns);
+  return command.format == "csv" ? render_csv(results)
+                                 : render_results(results, command.run.columns);
+}
+
 /// The commands that need no MPI.
 Outcome execute_alone(const CommandLine& command) {
   using enum CommandLine::Action;
@@ -54,11 +63,18 @@ Outcome execute_alone(const CommandLine& command) {
     case sweep:
       if (command.is_dry) return {describe_sweep(command.run, command.sweep)};
       return run_sweep(command.run, command.sweep);
+    case ab: {
+      CompareOptions options = command.compare;
+      options.old_path = command.ab.old_program;
+      options.new_path = command.ab.new_program;
+      return run_ab(command.run, command.sweep, command.ab, [&](auto before, auto after) {
+        return compare_results(before, after, options, true);
+      });
+    }
     case report:
-      return {(command.format == "csv" ? render_csv
-                                       : render_results)(read_results(command.result_paths))};
+      return {render_files(command)};
     case compare:
-      return compare_results(command.compare);
+      return compare_files(command.compare);
     case list:
       return {describe_suites()};
     case schema:
@@ -96,8 +112,10 @@ class Program {
     if (is_run && !command.is_dry) return run_here(command.run);
     join_other_copies();
     if (is_run) return describe_run(command.run);
-    if (command.action == CommandLine::Action::sweep && job_) {
-      throw InputError("sweep: it launches its own steps; start it without srun or mpirun");
+    const bool is_sweep = command.action == CommandLine::Action::sweep;
+    if ((is_sweep || command.action == CommandLine::Action::ab) && job_) {
+      throw InputError(std::string(is_sweep ? "sweep" : "ab") +
+                       ": it launches its own steps; start it without srun or mpirun");
     }
     Outcome outcome;
     world().agree_on([&] { outcome = execute_alone(command); });
@@ -106,9 +124,11 @@ class Program {
 
   Outcome run_here(const RunOptions& options) {
     const GpuChoice gpu = take_gpu(options.kokkos);
-    const Result result = run_cases(options, job_.emplace(), gpu);
-    return {world().is_root() ? render_results({&result, 1}) : "",
-            std::ranges::count(result.records, Status::failed, &Record::status) > 0};
+    const Run run = run_cases(options, job_.emplace(), gpu);
+    if (!world().is_root()) return {"", has_failed(run.result)};
+    if (has_only_skips(run.result)) std::fputs("halobench: every variant was skipped\n", stderr);
+    return {render_results({&run.result, 1}, options.columns),
+            has_failed(run.result) || !run.is_saved};
   }
 
   [[nodiscard]] Outcome describe_run(const RunOptions& options) const {

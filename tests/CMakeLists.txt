@@ -87,7 +87,7 @@ target_link_libraries(harness_for_host INTERFACE
   $<TARGET_OBJECTS:halobench_harness> $<LINK_ONLY:halobench_harness> halobench_profile_core)
 
 halobench_test_program(harness_tests
-  bench/main.cpp bench/placement_test.cpp bench/regression_test.cpp bench/result_test.cpp
+  bench/main.cpp bench/placement_test.cpp bench/verdict_test.cpp bench/result_test.cpp
   bench/text_test.cpp bench/timing_test.cpp
   fuzz/mutation_test.cpp fuzz/readers.cpp)
 target_link_libraries(harness_tests PRIVATE harness_for_host GTest::gtest)
@@ -109,6 +109,8 @@ target_link_libraries(small_program PRIVATE Kokkos::kokkos MPI::MPI_CXX)
 
 # Preloaded, it makes any MPI call itself Cray's.
 add_library(pretend_cray MODULE program/pretend_cray.cpp)
+
+add_library(sleeping_tool MODULE program/sleeping_tool.cpp)
 
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/program program/test_*.py)
 foreach(script IN LISTS scripts)

@@ -4,7 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
+#include <cmath>
 #include <future>
 #include <map>
 #include <set>
@@ -21,26 +21,6 @@
 namespace halobench::bench {
 namespace {
 
-/// What is worth a note where the sides differ in it.
-std::map<std::string, std::string> facts_of(const Context& context) {
-  std::map<std::string, std::string> facts{{"compiler", context.compiler},
-                                           {"build_type", context.build_type},
-                                           {"commit", context.commit}};
-  if (const auto& machine = context.machine) {
-    facts.insert({{"device", machine->device},
-                  {"backend", machine->backend},
-                  {"gpus", std::to_string(machine->gpus)},
-                  {"threads", std::to_string(machine->threads)},
-                  {"kokkos", machine->kokkos},
-                  {"mpi", machine->mpi},
-                  {"gpu_aware_mpi", machine->gpu_aware_mpi},
-                  {"environment", one_line(machine->environment)},
-                  {"warnings", one_line(machine->warnings)}});
-  }
-  std::erase_if(facts, [](const auto& fact) { return fact.second.empty(); });
-  return facts;
-}
-
 /// What the runs of one side say of one variant of one case.
 struct Entry {
   const Record* first;
@@ -48,161 +28,215 @@ struct Entry {
   std::vector<RunTime> times{};
   std::set<std::string> digests{};
   std::string failure{};
+  std::string wrong_peer{};  ///< how a peer's output was wrong
 };
 
-/// OLD or NEW. Skipped and published records are left out.
-class Side {
- public:
+/// OLD or NEW. Published figures are left out.
+struct Side {
   Side(std::span<const Result> results, const WorkKeys& keys) {
     for (const Result& result : results) {
       if (result.context.is_published()) continue;
       for (const auto& [name, fact] : facts_of(result.context)) facts[name].insert(fact);
       for (const Record& record : result.records) {
-        if (record.status != Status::skipped)
-          add(keys.of(record), record, result.kinds.at(record.kind));
+        if (record.status == Status::skipped) {
+          skip_reasons[full_name(record)] = record.reason;
+        } else {
+          add(keys.with_name(record), record, result.kinds.at(record.kind));
+        }
       }
     }
   }
 
-  std::vector<std::string> order;
-  std::unordered_map<std::string, Entry> entries;
-  std::map<std::string, std::set<std::string>> facts;
-
- private:
   void add(std::string key, const Record& record, const KindInfo& kind) {
-    key += '/' + record.case_name;
     const bool is_reproducible = std::ranges::count(kind.reproducible_variants, record.variant) > 0;
     const auto [place, is_new] = entries.try_emplace(key, Entry{&record, is_reproducible});
     if (is_new) order.push_back(std::move(key));
     Entry& entry = place->second;
     if (record.status == Status::failed) {
-      entry.failure = record.reason;
+      entry.failure = record.reason.empty() ? "it failed" : record.reason;
       return;
     }
+    if (record.is_wrong_peer()) entry.wrong_peer = record.finding;
     entry.digests.insert(record.digest);
-    if (record.timed) entry.times.push_back(run_time_of(*record.timed));
+    if (const auto& timed = record.timed)
+      entry.times.push_back({std::log(record.median()), timed->per_call.spread, timed->was_busy});
   }
+
+  [[nodiscard]] const Entry* find(const std::string& key) const {
+    const auto found = entries.find(key);
+    return found == entries.end() ? nullptr : &found->second;
+  }
+
+  std::vector<std::string> order;
+  std::unordered_map<std::string, Entry> entries;
+  std::unordered_map<std::string, std::string> skip_reasons;  ///< by full name
+  std::map<std::string, std::set<std::string>> facts;
 };
 
-bool has_same_hardware(const Side& a, const Side& b) {
-  return std::ranges::all_of(std::array{"device", "gpus", "threads"}, [&](const char* key) {
-    return a.facts.contains(key) && b.facts.contains(key) && a.facts.at(key) == b.facts.at(key);
-  });
-}
-
-std::string id_of(const Entry& entry) {
-  return escape(full_name(*entry.first));
-}
-
-class Comparison {
+class Judge {
  public:
-  Comparison(const Side& before, const Side& after, double threshold) : threshold_(threshold) {
-    for (const char* header : {"Old", "New", "New / old", "Interval", "Verdict"})
-      table_.headers.emplace_back(header);
-    std::vector<std::pair<const Entry*, const Entry*>> pairs;
-    for (const std::string& key : after.order) {
-      if (before.entries.contains(key))
-        pairs.emplace_back(&before.entries.at(key), &after.entries.at(key));
-    }
-    ChangeEstimator estimator(pairs.size(), has_same_hardware(before, after));
-    for (const auto& [old_entry, new_entry] : pairs) add_row(*old_entry, *new_entry, estimator);
-    note_contexts(before, after);
-    note_missing(before, after, "old");
-    note_missing(after, before, "new");
+  /// The intervals of all `timed_rows` hold together 19 times in 20.
+  Judge(const CompareOptions& options, bool is_paired, std::size_t timed_rows)
+      : options_(options),
+        is_paired_(is_paired),
+        risk_(0.05 / static_cast<double>(std::max<std::size_t>(timed_rows, 1))) {
+    append(table_.headers, {"Old", "New", "New / old", "Interval", "Verdict"});
   }
 
-  [[nodiscard]] bool is_empty() const { return table_.rows.empty(); }
-
-  [[nodiscard]] Outcome outcome() const {
-    std::vector<std::string> counts;
-    counts.reserve(verdicts_.size());
-    for (const auto& [verdict, count] : verdicts_)
-      counts.push_back(fmt::format("{} {}", count, verdict));
-    const char* const advice =
-        verdicts_.contains("unclear")
-            ? " To settle what is unclear, compare two folders of eight runs, taken in turn."
-            : "";
-    return {
-        fmt::format("{}{}\n- Verdicts: {}. The threshold is {:g}%.{}\n{}", heading("What changed"),
-                    table_.render(), fmt::join(counts, ", "), 100 * threshold_, advice, notes_),
-        has_failed_};
-  }
-
- private:
-  void add_row(const Entry& before, const Entry& after, ChangeEstimator& estimator) {
-    std::vector<std::string> cells(4);
-    std::string verdict = "not timed";
-    if (!before.times.empty() && !after.times.empty()) {
-      const Change change = estimator.estimate(before.times, after.times);
-      cells = {format_seconds(change.old_seconds), format_seconds(change.new_seconds),
-               format_ratio(change.ratio),
-               format_number(change.low) + " to " + format_number(change.high)};
-      verdict = change.verdict(threshold_);
-      has_failed_ = has_failed_ || verdict == "slower";
-    }
+  /// `before` is null if only NEW has the row.
+  void judge(const Entry* before, const Entry& after) {
     if (!after.failure.empty()) {
-      verdict = "failed";
-      fail("Failed", after, escape(after.failure));
-    } else if (!before.digests.empty() && before.digests != after.digests &&
-               after.is_reproducible) {
-      verdict = "digest changed";
-      fail("Digest changed", after,
-           escape(fmt::format("{} became {}", fmt::join(before.digests, " or "),
-                              fmt::join(after.digests, " or "))));
+      add_failure(after, "failed", "Failed", after.failure);
+    } else if (before == nullptr) {
+      notes_ += "- Only in the new: " + escape(full_name(*after.first)) + ".\n";
+    } else if (!after.wrong_peer.empty() && before->wrong_peer.empty()) {
+      add_failure(after, "failed", "The peer is now wrong", after.wrong_peer);
+    } else if (after.is_reproducible && !before->digests.empty() &&
+               before->digests != after.digests) {
+      add_failure(after, "digest changed", "Digest changed",
+                  fmt::format("{} became {}", fmt::join(before->digests, " or "),
+                              fmt::join(after.digests, " or ")));
+    } else if (before->times.empty()) {
+      add_row(after, {}, "not timed");
+    } else if (after.times.empty()) {
+      add_missing(*before, "the new has no time for it");
+    } else {
+      add_times(*before, after);
     }
-    ++verdicts_[verdict];
-    auto& row = table_.rows.emplace_back(name_cells(*after.first));
-    row.insert(row.end(), cells.begin(), cells.end());
-    row.push_back(verdict);
   }
 
-  void fail(const char* how, const Entry& entry, const std::string& detail) {
-    has_failed_ = true;
-    notes_ += fmt::format("- **{}:** {}: {}.\n", how, id_of(entry), detail);
+  void add_missing(const Entry& before, const std::string& why) {
+    add_row(before, {}, "missing");
+    note_gap("Missing", full_name(*before.first) + ": " + why);
   }
 
-  void note_contexts(const Side& before, const Side& after) {
+  void judge_run(const Result& run) {
+    const std::string ranks = format_count(run.context.ranks, "rank");
+    if (!run.step_failure.empty()) {
+      note_failure("Failed", "the new step of " + ranks + ": " + run.step_failure);
+    } else if (!run.is_complete) {
+      note_gap("Incomplete", "a new run of " + ranks + " ended before its last case");
+    }
+  }
+
+  void note_differences(const Side& before, const Side& after) {
+    const auto list = [](const auto& texts) {
+      return code_span(fmt::format("{}", fmt::join(texts, " or ")));
+    };
     for (const auto& [key, values] : after.facts) {
       const auto earlier = before.facts.find(key);
       if (earlier == before.facts.end() || earlier->second == values) continue;
-      const auto list = [](const auto& texts) {
-        return code_span(fmt::format("{}", fmt::join(texts, " or ")));
-      };
       notes_ +=
           fmt::format("- Differs, {}: {}, then {}.\n", key, list(earlier->second), list(values));
     }
   }
 
-  void note_missing(const Side& side, const Side& other, const char* name) {
-    for (const std::string& key : side.order) {
-      if (!other.entries.contains(key))
-        notes_ += fmt::format("- Only in the {}: {}.\n", name, id_of(side.entries.at(key)));
+  Comparison finish() && {
+    std::vector<std::string> counts;
+    counts.reserve(verdicts_.size());
+    for (const auto& [verdict, count] : verdicts_)
+      counts.push_back(fmt::format("{} {}", count, verdict));
+    std::string advice;
+    if (verdicts_.contains("unclear"))
+      advice =
+          is_paired_ ? " More time would settle more." : " `halobench ab` settles what is unclear.";
+    result_.outcome.text =
+        fmt::format("{}Verdicts: {}. The threshold is {:g}%.{}\n\n{}{}{}", heading("What changed"),
+                    fmt::join(counts, ", "), options_.threshold_percent, advice, table_.render(),
+                    notes_.empty() ? "" : "\n", notes_);
+    return std::move(result_);
+  }
+
+ private:
+  void add_times(const Entry& before, const Entry& after) {
+    constexpr std::array names{"faster", "slower", "same", "unclear"};
+    const Change change =
+        (is_paired_ ? estimate_paired_change : estimate_change)(before.times, after.times, risk_);
+    const Change::Verdict verdict = change.verdict(options_.threshold_percent / 100);
+    constexpr double widest_shown = 1000;
+    const bool has_interval = change.high < widest_shown * change.ratio();
+    add_row(after,
+            {format_seconds(change.old_seconds), format_seconds(change.new_seconds),
+             format_ratio(change.ratio()),
+             has_interval ? format_number(change.low) + " to " + format_number(change.high) : ""},
+            names.at(static_cast<std::size_t>(verdict)));
+    if (verdict == Change::Verdict::slower) result_.outcome.has_failed = true;
+    if (verdict == Change::Verdict::unclear || after.times.size() < least_pairs)
+      result_.unsettled[after.first->ranks].push_back(id_of(*after.first));
+  }
+
+  void add_row(const Entry& entry, Words figures, const std::string& verdict) {
+    ++verdicts_[verdict];
+    figures.resize(4);
+    figures.push_back(verdict);
+    append(table_.rows.emplace_back(name_cells(*entry.first)), figures);
+  }
+
+  void add_failure(const Entry& entry, const char* verdict, const char* title,
+                   const std::string& why) {
+    add_row(entry, {}, verdict);
+    note_failure(title, full_name(*entry.first) + ": " + why);
+  }
+
+  void note_failure(const char* title, const std::string& text) {
+    result_.outcome.has_failed = true;
+    notes_ += fmt::format("- **{}:** {}.\n", title, escape(text));
+  }
+
+  void note_gap(const char* title, const std::string& text) {
+    if (options_.allows_missing) {
+      notes_ += fmt::format("- {}: {}.\n", title, escape(text));
+    } else {
+      note_failure(title, text);
     }
   }
 
-  double threshold_;
+  const CompareOptions& options_;
+  bool is_paired_;
+  double risk_;
   MarkdownTable table_{name_headers()};
   std::map<std::string, int> verdicts_;
   std::string notes_;
-  bool has_failed_ = false;
+  Comparison result_;
 };
 
 }  // namespace
 
-Outcome compare_results(const CompareOptions& options) {
-  auto reading = std::async(std::launch::async, read_results, Words{options.old_path});
-  const std::vector<Result> after = read_results({options.new_path});
-  const std::vector<Result> before = reading.get();
+Comparison compare_results(std::span<const Result> before, std::span<const Result> after,
+                           const CompareOptions& options, bool is_paired) {
   WorkKeys keys;
   keys.add(after);
   keys.add(before);
-  const Comparison comparison({before, keys}, {after, keys}, options.threshold_percent / 100);
-  if (comparison.is_empty()) {
+  const Side old_side(before, keys);
+  const Side new_side(after, keys);
+  const auto shared = std::ranges::count_if(
+      new_side.order, [&](const std::string& key) { return old_side.find(key); });
+  if (old_side.order.empty() || new_side.facts.empty() || (shared == 0 && options.allows_missing)) {
     throw InputError(fmt::format(
         "{}, {}: no case has the same name, parameters and ranks in both; run one config for each",
         options.old_path, options.new_path));
   }
-  return comparison.outcome();
+
+  Judge judge(options, is_paired, shared);
+  for (const std::string& key : new_side.order)
+    judge.judge(old_side.find(key), *new_side.find(key));
+  for (const std::string& key : old_side.order) {
+    if (new_side.find(key) != nullptr) continue;
+    const Entry& entry = *old_side.find(key);
+    const auto skipped = new_side.skip_reasons.find(full_name(*entry.first));
+    judge.add_missing(entry, skipped == new_side.skip_reasons.end()
+                                 ? "the new has no case of that name and those parameters"
+                                 : "the new skipped it, as " + skipped->second);
+  }
+  for (const Result& run : after) judge.judge_run(run);
+  judge.note_differences(old_side, new_side);
+  return std::move(judge).finish();
+}
+
+Outcome compare_files(const CompareOptions& options) {
+  auto before = std::async(std::launch::async, read_results, Words{options.old_path});
+  const std::vector<Result> after = read_results({options.new_path});
+  return compare_results(before.get(), after, options, false).outcome;
 }
 
 }  // namespace halobench::bench

@@ -1,56 +1,43 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
-#include <map>
-#include <optional>
+#include <cstdint>
 #include <span>
-#include <string>
-
-#include "results/result.hpp"
 
 // docs/compare.md gives the method, and how often it errs.
 namespace halobench::bench {
 
-/// One run of one variant. Times are natural logarithms of seconds.
-struct RunTime {
-  /// Each gauge's lower and higher reading.
-  using Gauges = std::array<std::array<double, 2>, 3>;
+/// With fewer pairs of runs than this, their differences say too little of the noise.
+inline constexpr std::size_t least_pairs = 6;
 
-  double median;
-  double spread;
-  std::optional<Gauges> gauges;
+/// One run of one variant.
+struct RunTime {
+  double log_seconds;
+  double spread = 0;
+  bool was_busy = false;
 };
 
-RunTime run_time_of(const Measurement& timed);
-
+/// The ratio of new to old is that of the two times.
 struct Change {
+  enum class Verdict : std::uint8_t { faster, slower, same, unclear };
+
   double old_seconds;
   double new_seconds;
-  double ratio;
-  double low;  ///< of the ratio
-  double high;
+  double low;   ///< of the ratio; 0 if the runs give no interval
+  double high;  ///< then infinite
 
-  /// "faster", "slower", "same" or "unclear". `threshold` is a share, such as 0.1.
-  [[nodiscard]] std::string verdict(double threshold) const;
+  [[nodiscard]] double ratio() const { return new_seconds / old_seconds; }
+  /// `threshold` is a share, such as 0.1.
+  [[nodiscard]] Verdict verdict(double threshold) const;
 };
 
-class ChangeEstimator {
- public:
-  /// The intervals of this many comparisons are to hold together. Gauges count only between runs on
-  /// the same hardware.
-  ChangeEstimator(std::size_t comparisons, bool is_same_hardware)
-      : comparisons_(comparisons), is_same_hardware_(is_same_hardware) {}
+/// For runs in any order; neither side may be empty. `risk` is the chance that the interval misses.
+Change estimate_change(std::span<const RunTime> before, std::span<const RunTime> after,
+                       double risk);
 
-  /// Neither side may be empty.
-  Change estimate(std::span<const RunTime> before, std::span<const RunTime> after);
-
- private:
-  double critical_value(int degrees_of_freedom);
-
-  std::size_t comparisons_;
-  bool is_same_hardware_;
-  std::map<int, double> critical_values_;
-};
+/// For runs that were taken in turn, so that `before[i]` and `after[i]` met the same machine. The
+/// risk covers a caller that looks after every pair, and stops when it has a verdict.
+Change estimate_paired_change(std::span<const RunTime> before, std::span<const RunTime> after,
+                              double risk);
 
 }  // namespace halobench::bench

@@ -12,23 +12,49 @@
 namespace halobench::bench {
 namespace {
 
-std::vector<std::regex> compile(const std::vector<std::string>& patterns,
-                                const std::string& option) {
-  std::vector<std::regex> compiled;
-  for (const std::string& pattern : patterns) {
-    try {
-      compiled.emplace_back(require_text(pattern, option));
-    } catch (const std::regex_error&) {
-      throw InputError(option + ": " + quote(pattern) +
-                       " is not a regular expression; escape ( [ * + ? with a backslash");
+/// The default matcher of libstdc++ backtracks, which takes for ever on a pattern like "(.*)*x".
+#ifdef __GLIBCXX__
+constexpr auto regex_syntax = std::regex::ECMAScript | std::regex_constants::__polynomial;
+#else
+constexpr auto regex_syntax = std::regex::ECMAScript;
+#endif
+
+class Patterns {
+ public:
+  Patterns(const std::vector<std::string>& texts, const std::string& option)
+      : texts_(texts), hits_(texts.size()) {
+    for (const std::string& text : texts) {
+      try {
+        compiled_.emplace_back(require_text(text, option), regex_syntax);
+      } catch (const std::regex_error&) {
+        throw InputError(option + ": " + quote(text) +
+                         " is not a regular expression, or has a back-reference; escape ( [ * + ? "
+                         "with a backslash");
+      }
     }
   }
-  return compiled;
-}
 
-bool matches_any(const std::string& id, const std::vector<std::regex>& patterns) {
-  return std::ranges::any_of(patterns, [&](const auto& one) { return std::regex_search(id, one); });
-}
+  bool match(const std::string& id) {
+    bool has_matched = false;
+    for (std::size_t at = 0; at < compiled_.size(); ++at) {
+      if ((has_matched && hits_[at]) || !std::regex_search(id, compiled_[at])) continue;
+      has_matched = true;
+      hits_[at] = true;
+    }
+    return has_matched;
+  }
+
+  /// The first that has matched nothing; null if all have.
+  [[nodiscard]] const std::string* first_unused() const {
+    const auto at = static_cast<std::size_t>(std::ranges::find(hits_, false) - hits_.begin());
+    return at == texts_.size() ? nullptr : &texts_[at];
+  }
+
+ private:
+  const std::vector<std::string>& texts_;
+  std::vector<std::regex> compiled_;
+  std::vector<bool> hits_;
+};
 
 /// Each prime factor of `ranks`, largest first, goes to the direction that has grown least; among
 /// equals to the last, as boxes are dealt to ranks along z first. A flat direction stays flat.
@@ -73,18 +99,22 @@ void scale(Case& one) {
 
 std::vector<Case> select_cases(std::vector<Case> cases, const std::vector<std::string>& only,
                                const std::vector<std::string>& skip) {
-  const auto wanted = compile(only, "--only");
-  const auto unwanted = compile(skip, "--skip");
+  Patterns wanted(only, "--only");
+  Patterns unwanted(skip, "--skip");
   const std::string example = cases.front().id(*cases.front().variants.front());
   for (Case& one : cases) {
     std::erase_if(one.variants, [&](const Variant* variant) {
       const std::string id = one.id(*variant);
-      return (!wanted.empty() && !matches_any(id, wanted)) || matches_any(id, unwanted);
+      return (!only.empty() && !wanted.match(id)) || unwanted.match(id);
     });
   }
   std::erase_if(cases, [](const Case& one) { return one.variants.empty(); });
   if (cases.empty()) {
     throw InputError("--only, --skip: no case matches; they see names such as \"" + example + '"');
+  }
+  if (const std::string* unused = wanted.first_unused()) {
+    throw InputError("--only: " + quote(*unused) + " matches no case; it sees names such as \"" +
+                     example + '"');
   }
   return cases;
 }

@@ -27,8 +27,8 @@ std::string fence_for(const std::string& text, std::string fence) {
 }
 
 bool is_figure(const std::string& cell) {
-  return cell.empty() || cell == "failed" || cell.starts_with("±") ||
-         std::isdigit(static_cast<unsigned char>(cell[0])) != 0;
+  return cell.empty() || cell == "failed" || cell == "wrong" || cell == "unresolved" ||
+         cell.starts_with("±") || std::isdigit(static_cast<unsigned char>(cell[0])) != 0;
 }
 
 }  // namespace

@@ -41,6 +41,7 @@ struct RunOptions {
   Words only;
   Words skip;
   Words set;
+  Words columns;  ///< as --columns gives them
   KokkosOptions kokkos;
   std::string program = "./halobench";
 
@@ -78,12 +79,25 @@ struct CompareOptions {
   std::string old_path;
   std::string new_path;
   double threshold_percent = 10;
+  bool allows_missing = false;
+};
+
+struct AbOptions {
+  std::string old_program;
+  std::string new_program;
+  int time_limit = 600;  ///< seconds
 };
 
 /// What a command prints, and whether it exits with 1.
 struct Outcome {
   std::string text;
   bool has_failed = false;
+};
+
+struct Comparison {
+  Outcome outcome;
+  /// By rank count, the `kind/case/variant` of each row that more runs could settle.
+  std::map<int, Words> unsettled;
 };
 
 bool is_in_slurm_job();

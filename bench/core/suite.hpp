@@ -36,6 +36,8 @@ struct Variant {
   bool is_reproducible = true;  ///< its digest is the same on every run and machine
   /// Variants of one family do the same job, and are compared. Without one, it is the kind's name.
   std::string family{};
+  /// Set it where a variant does more than its family. Only those of one job are then compared.
+  std::string job{};
   int number = 0;  ///< its place among the suite's variants, which registering sets
 
   /// For an enum in the order of the suite's variants.
@@ -113,7 +115,7 @@ struct Suite {
   std::string help;
   std::vector<Parameter> parameters;
   std::vector<Variant> variants;
-  /// Collective.
+  /// It is called again for each round of timing, and only the first trial is checked. Collective.
   std::function<Trial(Workload&, const Variant&, const Ranks&)> set_up;
   /// A lower bound on the device memory of all ranks together. It is called for every case before
   /// Kokkos starts, so it must be quick. It throws InputError if parameters contradict each other.
@@ -130,6 +132,9 @@ struct Suite {
   /// Figures that set the size of the work and go with the back end. Records compare only if these
   /// are equal.
   std::vector<std::string> work_figures{};
+  /// For each path parameter, a figure that is a digest of what its file means. Records then
+  /// compare by that, however the path is spelled.
+  std::map<std::string, std::string> file_digests{};
 };
 
 /// Call from a static initializer. Adds the parameters that every kind has. Throws

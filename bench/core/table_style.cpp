@@ -70,6 +70,7 @@ TableStyle parse_table_style(const Json& config) {
                      {"down", "across", "grid"}, "table.variants"));
   if (table.contains("columns")) {
     require_list(table["columns"], "table.columns");
+    style.has_own_columns = true;
     style.columns.clear();
     for (const Json& column : table["columns"]) {
       const std::string path = fmt::format("table.columns[{}]", style.columns.size());

@@ -34,6 +34,7 @@ struct TableStyle {
   enum class Variants : std::uint8_t { down, across, grid };
 
   Variants variants = Variants::down;
+  bool has_own_columns = false;
   std::vector<Column> columns{{"Case", "case"}, {"Variant", "variant"}};
   std::map<std::string, std::string> labels;  ///< by variant
   std::optional<PublishedFigures> published;

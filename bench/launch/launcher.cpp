@@ -86,6 +86,8 @@ Words Launcher::sweep_in_job() const {
   if (!sweep_.ranks.empty()) {
     append_option(words, "--ranks", fmt::format("{}", fmt::join(sweep_.ranks, ",")));
   }
+  if (!run_.columns.empty())
+    append_option(words, "--columns", fmt::format("{}", fmt::join(run_.columns, ",")));
   if (sweep_.site) append_option(words, "--site", *sweep_.site);
   for (const std::string& word : sweep_.launcher_arguments) {
     append_option(words, "--launcher-arg", word);

@@ -1,12 +1,8 @@
 #include "launch/sweep.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <fstream>
 
 #include "core/markdown.hpp"
 #include "core/units.hpp"
@@ -23,31 +19,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Keeps other sweeps out of a folder, where the file system has locks.
-class FolderLock {
- public:
-  explicit FolderLock(const fs::path& folder) : file_(open(folder.c_str(), O_RDONLY | O_CLOEXEC)) {
-    if (flock(file_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-      close(file_);
-      throw InputError(folder.string() + ": another sweep is using it; wait, or name another");
-    }
-  }
-  ~FolderLock() { close(file_); }
-  FolderLock(const FolderLock&) = delete;
-  FolderLock& operator=(const FolderLock&) = delete;
-
- private:
-  int file_;
-};
-
 void require_program(const std::string& name, const std::string& mend) {
   if (!is_on_path(name)) throw InputError(name + ": it is not on the PATH; " + mend);
-}
-
-std::uintmax_t append_line(const fs::path& log, const std::string& line) {
-  std::ofstream file(log, std::ios::app);
-  file << line << '\n' << std::flush;
-  return file.tellp();
 }
 
 /// A sweep checks its config, its folder and its memory needs before it launches anything.
@@ -55,9 +28,12 @@ class Sweep {
  public:
   Sweep(const RunOptions& run, const SweepOptions& options)
       : options_(options),
+        columns_(run.columns),
         folder_(options.folder_or_example()),
         launcher_(run, options),
         plan_(run, alone_, options.ranks) {
+    const Result empty = plan_.start_result(*plan_.rank_counts().begin());
+    require_known_columns({&empty, 1}, columns_);
     for (const int ranks : plan_.rank_counts()) steps_.emplace_back(plan_, ranks, folder_);
     for (const fs::path& file : result_files_in(folder_)) {
       if (std::ranges::count(steps_, file, &SweepStep::result_path) == 0) {
@@ -93,15 +69,21 @@ class Sweep {
       require_program(command_for(steps_.front()).words.front(), "load it, or change --launcher");
     }
 
-    const OutputFile table(folder_ / "table.md", true);
-    const FolderLock lock(folder_);
+    const OutputFile writable(unedited_name(folder_ / "table.md"), true);
+    const FileLock lock(folder_ / "table.md");
     Supervisor supervisor;
-    Outcome outcome;
     for (SweepStep& step : steps_) {
-      if (!step.is_done() && !launch(step, supervisor)) outcome.has_failed = true;
+      if (!step.is_done()) launch(step, supervisor);
     }
-    outcome.text = render_results(read_results({folder_.string()}));
-    table.save(outcome.text);
+    // The folder may also hold the steps of other rank counts. Some kinds run on only one.
+    const std::vector<Result> results = read_results({folder_.string()});
+    const auto is_bad = [](const Result& one) {
+      return !one.is_complete || (has_failed(one) && !has_only_skips(one));
+    };
+    Outcome outcome{
+        render_results(results, columns_),
+        std::ranges::any_of(results, is_bad) || std::ranges::all_of(results, has_only_skips)};
+    save_generated(unedited_name(folder_ / "table.md"), outcome);
     return outcome;
   }
 
@@ -126,11 +108,10 @@ class Sweep {
     return missing;
   }
 
-  /// Returns whether the step succeeded.
-  bool launch(SweepStep& step, Supervisor& supervisor) const {
+  void launch(SweepStep& step, Supervisor& supervisor) const {
     if (supervisor.was_interrupted()) {
       step.mark_as_failed("the sweep was cancelled before it started");
-      return false;
+      return;
     }
     const Command command = command_for(step);
     fmt::print(stderr, "Running {}, logged in {}\n", format_count(step.ranks(), "rank"),
@@ -139,29 +120,32 @@ class Sweep {
     auto failure =
         supervisor.run(command, step.log_path(), std::chrono::seconds(options_.step_timeout));
     step.refresh();
-    if (!failure && step.is_done()) return true;
-    if (step.has_wrong_variant()) return false;  // its record says what is wrong
+    if ((!failure && step.is_done()) || step.do_records_explain_failure()) return;
     std::string cause = failure.value_or("it ended without its result");
     const std::string detail = explain_from_log(step.log_path(), log_start);
     if (!detail.empty()) cause += ": " + detail;
     step.mark_as_failed(cause);
     fmt::print(stderr, "Failed: {}\n", cause);
-    return false;
   }
 
   [[nodiscard]] Outcome queue(const std::set<int>& rank_counts) const {
     const std::string text = launcher_.batch_script(rank_counts);
     const std::string submitter = launcher_.submitter();
     if (options_.submit) require_program(submitter, "run this on the cluster, or drop --submit");
-    const OutputFile script(folder_ / ("job." + submitter), true);
-    script.save(text);
-    const Command submission{{submitter, (fs::path(".") / script.path()).string()}};
-    const std::string table = (folder_ / "table.md").string();
+    const fs::path script = folder_ / ("job." + submitter);
+    if (!is_unedited(script)) {
+      throw InputError(fmt::format(
+          "{}: it has been edited; submit it yourself with {}, or remove it to get a new one",
+          script.string(), submitter));
+    }
+    save_generated(script, text);
+    const Command submission{{submitter, (fs::path(".") / script).string()}};
+    const std::string table = unedited_name(folder_ / "table.md").string();
     if (!options_.submit) {
       fmt::print(stderr,
                  "Wrote {}, whose job will write {}. Add --submit, or run: {}\n"
                  "To run here without a batch system, add --launcher mpirun.\n",
-                 script.path().string(), table, submission.line());
+                 script.string(), table, submission.line());
       return {};
     }
     const fs::path log = folder_ / (submitter + ".log");
@@ -173,6 +157,7 @@ class Sweep {
   }
 
   const SweepOptions& options_;
+  const Words& columns_;
   fs::path folder_;
   Ranks alone_;
   Launcher launcher_;

@@ -52,8 +52,10 @@ fs::path SweepStep::log_path() const {
 
 void SweepStep::refresh() {
   const auto result = read();
-  is_complete_ = result && result->is_complete;
-  is_done_ = result && finished_cases(*result).size() == cases_.size();
+  const bool has_ended = result && result->is_complete && result->step_failure.empty();
+  do_records_explain_failure_ = has_ended && has_failed(*result);
+  is_done_ =
+      result && result->step_failure.empty() && finished_cases(*result).size() == cases_.size();
 }
 
 void SweepStep::mark_as_failed(const std::string& cause) const {
@@ -76,6 +78,12 @@ void SweepStep::mark_as_failed(const std::string& cause) const {
 
 std::optional<Result> SweepStep::read() const {
   return read_earlier_result(result_path_, plan_, ranks_);
+}
+
+std::uintmax_t append_line(const fs::path& log, const std::string& line) {
+  std::ofstream file(log, std::ios::app);
+  file << line << '\n' << std::flush;
+  return file.tellp();
 }
 
 std::string explain_from_log(const fs::path& log, std::uintmax_t offset) {

@@ -18,11 +18,11 @@ class SweepStep {
   [[nodiscard]] const std::filesystem::path& result_path() const { return result_path_; }
   [[nodiscard]] std::filesystem::path log_path() const;
 
-  /// Whether every case is saved, and none failed.
+  /// Whether every case is saved, and neither a variant nor the step failed.
   [[nodiscard]] bool is_done() const { return is_done_; }
-  /// Whether every case is saved, but one failed its check.
-  [[nodiscard]] bool has_wrong_variant() const { return is_complete_ && !is_done_; }
-  /// Reads the result file again, for `is_done` and `has_wrong_variant`.
+  /// Whether every case is saved, and a variant failed its check or all were skipped.
+  [[nodiscard]] bool do_records_explain_failure() const { return do_records_explain_failure_; }
+  /// Reads the result file again, for those two.
   void refresh();
   /// Adds `cause` to the result, with a failed record for each variant that is missing.
   void mark_as_failed(const std::string& cause) const;
@@ -34,9 +34,12 @@ class SweepStep {
   int ranks_;
   std::vector<Case> cases_;
   std::filesystem::path result_path_;
-  bool is_complete_ = false;
+  bool do_records_explain_failure_ = false;
   bool is_done_ = false;
 };
+
+/// Returns the offset after it.
+std::uintmax_t append_line(const std::filesystem::path& log, const std::string& line);
 
 /// The line of a log, past `offset`, that best explains a failure; or nothing.
 std::string explain_from_log(const std::filesystem::path& log, std::uintmax_t offset);

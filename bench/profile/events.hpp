@@ -17,6 +17,10 @@ class ProfileEvents {
   virtual void begin(const std::string& name, Scope scope) = 0;
   /// Ends this thread's innermost region or kernel, if there is one.
   virtual void end() = 0;
+  /// A section is timed by its number. It need not nest, so its time is only inclusive.
+  virtual void create_section(const std::string& name, std::uint32_t number) = 0;
+  virtual void start_section(std::uint32_t number) = 0;
+  virtual void stop_section(std::uint32_t number) = 0;
   /// `space` is Kokkos's name for it. Memory belongs to the region that allocated it.
   virtual void allocate(const std::string& space, const void* address, std::uint64_t bytes) = 0;
   virtual void deallocate(const void* address) = 0;

@@ -42,6 +42,26 @@ void push_region(const char* name) {
   events->begin(name, Scope::region);
 }
 
+/// A tool of the user's numbers the sections, if it follows them.
+void create_section(const char* name, std::uint32_t* number) {
+  static std::uint32_t next = 0;
+  *number = next++;
+  forward<&EventSet::create_profile_section>(name, number);
+  events->create_section(name, *number);
+}
+
+void start_section(std::uint32_t number) {
+  forward<&EventSet::start_profile_section>(number);
+  fence();
+  events->start_section(number);
+}
+
+void stop_section(std::uint32_t number) {
+  fence();
+  events->stop_section(number);
+  forward<&EventSet::stop_profile_section>(number);
+}
+
 void begin_copy(Space to, const char* label, const void* target, Space from,
                 const char* source_label, const void* source, std::uint64_t bytes) {
   forward<&EventSet::begin_deep_copy>(to, label, target, from, source_label, source, bytes);
@@ -73,6 +93,9 @@ Listener::Listener(ProfileEvents& profiler) {
   ours.end_parallel_scan = end<&EventSet::end_parallel_scan, std::uint64_t>;
   ours.push_region = push_region;
   ours.pop_region = end<&EventSet::pop_region>;
+  ours.create_profile_section = create_section;
+  ours.start_profile_section = start_section;
+  ours.stop_profile_section = stop_section;
   ours.begin_deep_copy = begin_copy;
   ours.end_deep_copy = end<&EventSet::end_deep_copy>;
   ours.allocate_data = allocate;

@@ -1,6 +1,7 @@
 #include "profile/profiler.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace halobench::bench {
 namespace {
@@ -26,6 +27,32 @@ void Profiler::end() {
   const double time = now();
   const std::scoped_lock lock(mutex_);
   if (Thread& thread = own_thread(); !thread.frames.empty()) close(thread, time);
+}
+
+void Profiler::create_section(const std::string& name, std::uint32_t number) {
+  const std::scoped_lock lock(mutex_);
+  sections_.insert_or_assign(number, Section{&*times_.try_emplace(name).first});
+}
+
+void Profiler::start_section(std::uint32_t number) {
+  const std::scoped_lock lock(mutex_);
+  if (sections_.contains(number)) sections_.at(number).start = now();
+}
+
+void Profiler::stop_section(std::uint32_t number) {
+  const std::scoped_lock lock(mutex_);
+  if (!sections_.contains(number)) return;  // older than the profile
+  Section& section = sections_.at(number);
+  const std::optional<double> start = std::exchange(section.start, std::nullopt);
+  if (!start || is_paused_) return;
+  const double seconds = now() - *start;
+  ++section.entry->second.calls;
+  section.entry->second.inclusive += seconds;
+  // Each has a track of its own, as a track's events must nest.
+  constexpr int first_track = 1000;
+  if (events_.size() < trace_capacity_)
+    events_.push_back({&section.entry->first, first_track + static_cast<int>(number % first_track),
+                       *start, seconds});
 }
 
 void Profiler::finish() {

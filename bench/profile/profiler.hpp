@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <thread>
 #include <unordered_map>
@@ -26,6 +27,9 @@ class Profiler final : public ProfileEvents {
 
   void begin(const std::string& name, Scope scope) override;
   void end() override;
+  void create_section(const std::string& name, std::uint32_t number) override;
+  void start_section(std::uint32_t number) override;
+  void stop_section(std::uint32_t number) override;
   void allocate(const std::string& space, const void* address, std::uint64_t bytes) override;
   void deallocate(const void* address) override;
 
@@ -57,6 +61,10 @@ class Profiler final : public ProfileEvents {
     double start;
     double in_children = 0;
   };
+  struct Section {
+    std::pair<const std::string, Times>* entry;
+    std::optional<double> start{};
+  };
   struct Thread {
     int number;
     std::vector<Frame> frames{};
@@ -83,6 +91,7 @@ class Profiler final : public ProfileEvents {
   double paused_seconds_ = 0;
   bool is_paused_ = false;
   std::unordered_map<std::string, Times> times_;
+  std::unordered_map<std::uint32_t, Section> sections_;
   std::map<std::thread::id, Thread> threads_;
   std::map<std::pair<std::string, std::string>, Memory> memory_;  // by space and region
   std::unordered_map<const void*, std::pair<Memory*, double>> live_;

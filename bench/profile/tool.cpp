@@ -2,6 +2,7 @@
 #include <impl/Kokkos_Profiling_C_Interface.h>
 #include <mpi.h>
 
+#include <atomic>
 #include <cstdlib>
 #include <fstream>
 #include <iostream>
@@ -78,7 +79,7 @@ void end() {
 
 }  // namespace
 
-// Kokkos fences before each kernel's and region's callback, but not before a copy's.
+// Kokkos fences before each kernel's and region's callback, but not before a copy's or a section's.
 #pragma GCC visibility push(default)
 extern "C" {
 
@@ -119,6 +120,20 @@ void kokkosp_push_profile_region(const char* name) {
 }
 void kokkosp_pop_profile_region() {
   end();
+}
+
+void kokkosp_create_profile_section(const char* name, std::uint32_t* number) {
+  static std::atomic<std::uint32_t> next = 0;
+  *number = next++;
+  tool->profiler->create_section(name, *number);
+}
+void kokkosp_start_profile_section(std::uint32_t number) {
+  tool->fence(0);
+  tool->profiler->start_section(number);
+}
+void kokkosp_stop_profile_section(std::uint32_t number) {
+  tool->fence(0);
+  tool->profiler->stop_section(number);
 }
 
 void kokkosp_begin_deep_copy(Space to, const char* /*label*/, const void* /*target*/, Space from,

@@ -1,25 +1,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <map>
 
 #include "core/parameter_json.hpp"
 #include "core/units.hpp"
 #include "report/parts.hpp"
+#include "report/report.hpp"
 
 namespace halobench::bench {
 namespace {
 
 using Cell = decltype(Column::cell);
-
-/// A cell that formats one figure of the measurement, if the record has it.
-template <class Format>
-Cell measured(std::optional<double> Measurement::* member, Format format) {
-  return [=](const Block& /*block*/, const Record& record) -> std::string {
-    const std::optional<double> figure = record.timed ? *record.timed.*member : std::nullopt;
-    return figure ? format(*figure) : "";
-  };
-}
 
 std::string devices(const Block& block, const Record& record) {
   if (!has_started(block.result->context)) return format_count(record.ranks, "rank");
@@ -30,8 +23,14 @@ std::string devices(const Block& block, const Record& record) {
                               : fmt::format("{} ({} ranks)", gpus, record.ranks);
 }
 
+/// What stands in place of a time.
+std::string without_time(const Record& record) {
+  if (record.status == Status::failed) return "failed";
+  return record.is_wrong_peer() ? "wrong" : "";
+}
+
 std::string total_seconds(const Block& /*block*/, const Record& record) {
-  if (!record.timed) return record.printed;
+  if (!record.timed) return record.is_published() ? record.printed : without_time(record);
   const double seconds = record.timed->total_seconds;
   return seconds >= 0.001 ? fmt::format("{:.4f}", seconds) : fmt::format("{:.7f}", seconds);
 }
@@ -57,8 +56,7 @@ Column configured_column(const Section& section, const TableStyle::Column& wante
 }
 
 std::string per_call(const Block& /*block*/, const Record& record) {
-  if (record.status == Status::failed) return "failed";
-  return record.timed ? format_seconds(record.median()) : "";
+  return record.timed ? format_seconds(record.median()) : without_time(record);
 }
 
 std::string spread(const Block& /*block*/, const Record& record) {
@@ -66,7 +64,8 @@ std::string spread(const Block& /*block*/, const Record& record) {
   constexpr int fewest_for_quartiles = 5;
   const Times& times = record.timed->per_call;
   if (times.sample_count < fewest_for_quartiles) return format_count(times.sample_count, "sample");
-  return fmt::format("±{:.1f}%{}", 100 * times.spread, record.timed->is_noisy ? " noisy" : "");
+  return fmt::format("±{:.1f}%{}", 100 * times.spread,
+                     record.timed->is_noisy || record.timed->was_busy ? " noisy" : "");
 }
 
 /// The processor time for one rank's share of a weak series, or for the whole of a strong one.
@@ -97,8 +96,8 @@ Column efficiency_column(const Section& section) {
 
 Cell speed_up(bool over_peer) {
   return [=](const Block& block, const Record& record) -> std::string {
-    const Record* baseline = block.baseline_of(record, over_peer);
-    return baseline == nullptr ? "" : format_ratio(baseline->median() / record.median());
+    const Record* baseline = find_baseline(block.records, record, over_peer);
+    return baseline == nullptr ? "" : format_speed_up(record, *baseline);
   };
 }
 
@@ -134,7 +133,7 @@ Column published_column(const Section& section, const PublishedFigures& publishe
   if (!published.calls) {
     return {"Published speed-up",
             [&published](const Block& block, const Record& record) -> std::string {
-              const Record* baseline = block.baseline_of(record, false);
+              const Record* baseline = find_baseline(block.records, record, false);
               const std::string slow =
                   baseline == nullptr ? "" : published_seconds(published, *baseline);
               const std::string fast = published_seconds(published, record);
@@ -189,19 +188,94 @@ std::vector<Column> own_columns(const Block& block) {
   return columns;
 }
 
+/// Whose code a row ran, and under which name.
+std::string code(const Block& /*block*/, const Record& record) {
+  if (!record.is_peer()) return "halobench " + record.variant;
+  return record.peer.empty() ? "a peer" : record.peer;
+}
+
+std::string gigabytes_per_second(const Block& /*block*/, const Record& record) {
+  const auto rate = record.timed ? record.timed->bytes_per_second : std::nullopt;
+  return rate ? format_number(*rate / 1e9) : "";
+}
+
+/// A file of 0.3.0 or earlier has only the share of a large copy.
+std::string share_of_copy(const Block& /*block*/, const Record& record) {
+  if (!record.timed) return "";
+  const Measurement& timed = *record.timed;
+  if (timed.copy_seconds) return format_percent(*timed.copy_seconds / record.median());
+  return timed.share_of_copy ? format_percent(*timed.share_of_copy) : "";
+}
+
 std::vector<Column> timing_columns(const Section& section) {
-  std::vector<Column> columns{{"Per call", per_call},
+  std::vector<Column> columns{{"Code", code},
+                              {"Per call", per_call},
                               {"Spread", spread},
                               {"Speed-up", speed_up(false)},
                               {"Over peer", speed_up(true)},
                               efficiency_column(section)};
-  if (const auto& published = section.style().published) {
+  if (const auto& published = section.style().published)
     columns.push_back(published_column(section, *published));
-  }
-  const auto gigabytes = [](double rate) { return format_number(rate / 1e9); };
-  columns.push_back({"GB/s", measured(&Measurement::bytes_per_second, gigabytes)});
-  columns.push_back({"Of copy", measured(&Measurement::share_of_copy, format_percent)});
+  columns.push_back({"GB/s", gigabytes_per_second});
+  columns.push_back({"Of copy", share_of_copy});
   return columns;
+}
+
+/// The headers of `timing_columns`, with those that a published table needs most first.
+constexpr std::array headers_by_need{"Code",
+                                     "Per call",
+                                     "Speed-up",
+                                     "Efficiency",
+                                     "Published time",
+                                     "Published per call",
+                                     "Published speed-up",
+                                     "Over peer",
+                                     "Spread",
+                                     "GB/s",
+                                     "Of copy"};
+
+/// Ignores case, and takes a hyphen or an underscore for a space.
+bool is_same_header(const std::string& a, const std::string& b) {
+  const auto plain = [](unsigned char letter) {
+    return letter == '-' || letter == '_' ? ' ' : std::tolower(letter);
+  };
+  return std::ranges::equal(a, b, {}, plain, plain);
+}
+
+/// A table in a config's own layout gets four more columns, so that it fits a pull request.
+void keep_defaults(const Section& section, std::vector<Column>& columns) {
+  const TableStyle& style = section.style();
+  const auto drop = [&](const char* header) {
+    std::erase_if(columns, [&](const Column& column) { return column.header == header; });
+  };
+  if (!style.has_own_columns) drop("Code");
+  if (!style.has_own_columns && !style.published) return;
+  const bool shows_total =
+      std::ranges::count(style.columns, "total_seconds", &TableStyle::Column::shows) > 0;
+  if (shows_total && style.published && !section.departs_from_published_calls()) drop("Per call");
+  constexpr std::size_t most = 4;
+  const auto need = [](const Column& column) {
+    return std::ranges::find(headers_by_need, column.header);
+  };
+  while (columns.size() > most)
+    columns.erase(
+        std::max_element(columns.rbegin(), columns.rend(),
+                         [&](const Column& a, const Column& b) { return need(a) < need(b); })
+            .base() -
+        1);
+}
+
+/// In the order that they are named. A name with a comma, which the command line splits at, is
+/// given by its part before the comma.
+std::vector<Column> named_columns(const std::vector<Column>& columns,
+                                  const std::vector<std::string>& wanted) {
+  std::vector<Column> chosen;
+  for (const std::string& name : wanted) {
+    std::ranges::copy_if(columns, std::back_inserter(chosen), [&](const Column& column) {
+      return is_same_header(column.header.substr(0, column.header.find(',')), name);
+    });
+  }
+  return chosen;
 }
 
 bool is_blank(const Column& column, const Section& section) {
@@ -213,11 +287,11 @@ bool is_blank(const Column& column, const Section& section) {
 
 }  // namespace
 
-std::vector<Column> choose_columns(const Section& section) {
+std::vector<Column> choose_columns(const Section& section, const std::vector<std::string>& wanted) {
   std::vector<Column> columns;
   const bool is_check = section.context().is_check_only;
-  for (const auto& wanted : is_check ? TableStyle().columns : section.style().columns) {
-    columns.push_back(configured_column(section, wanted));
+  for (const auto& column : is_check ? TableStyle().columns : section.style().columns) {
+    columns.push_back(configured_column(section, column));
   }
   const bool mixes_rank_counts = std::ranges::any_of(section.results, [&](const Result* result) {
     return result->context.ranks != section.context().ranks;
@@ -231,13 +305,39 @@ std::vector<Column> choose_columns(const Section& section) {
         {"Status", [](const Block&, const Record& one) { return to_string(one.status); }});
     columns.push_back({"Digest", [](const Block&, const Record& one) { return one.digest; }});
   }
-  const auto add_filled = [&](const std::vector<Column>& more) {
-    std::ranges::copy_if(more, std::back_inserter(columns),
-                         [&](const Column& column) { return !is_blank(column, section); });
-  };
-  if (!is_check && !section.context().is_published()) add_filled(timing_columns(section));
-  add_filled(own_columns(section.blocks.front()));
+  std::vector<Column> further;
+  if (!is_check && !section.context().is_published()) further = timing_columns(section);
+  std::ranges::move(own_columns(section.blocks.front()), std::back_inserter(further));
+  std::erase_if(further, [&](const Column& column) { return is_blank(column, section); });
+  if (wanted.empty()) {
+    if (!is_check) keep_defaults(section, further);
+  } else if (std::ranges::none_of(
+                 wanted, [](const std::string& name) { return is_same_header(name, "all"); })) {
+    further = named_columns(further, wanted);
+  }
+  std::ranges::move(further, std::back_inserter(columns));
   return columns;
+}
+
+void require_known_columns(std::span<const Result> results,
+                           const std::vector<std::string>& columns) {
+  std::vector<std::string> known{"all"};
+  const auto add = [&](const std::string& header) {
+    const std::string name = header.substr(0, header.find(','));
+    if (std::ranges::count(known, name) == 0) known.push_back(name);
+  };
+  std::ranges::for_each(headers_by_need, add);
+  for (const Result& result : results) {
+    for (const auto& column : result.context.config.style.columns) add(column.header);
+    for (const auto& [name, kind] : result.kinds) {
+      for (const FigureColumn& column : kind.columns) add(column.header);
+    }
+  }
+  for (const std::string& name : columns) {
+    if (std::ranges::none_of(
+            known, [&](const std::string& header) { return is_same_header(header, name); }))
+      require_one_of(name, known, "--columns");
+  }
 }
 
 }  // namespace halobench::bench

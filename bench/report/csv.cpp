@@ -6,6 +6,7 @@
 
 #include "core/parameter_json.hpp"
 #include "report/report.hpp"
+#include "report/section.hpp"
 #include "results/result_file.hpp"
 
 namespace halobench::bench {
@@ -62,7 +63,8 @@ class Sheet {
   std::vector<std::vector<std::string>> rows_;
 };
 
-void add_record(const Context& context, const Record& record, Sheet& sheet) {
+void add_record(const Context& context, const std::map<std::string, std::string>& facts,
+                const Record& record, Sheet& sheet) {
   sheet.start_row();
   sheet.set("kind", cell(record.kind));
   sheet.set("case", cell(record.case_name));
@@ -77,18 +79,27 @@ void add_record(const Context& context, const Record& record, Sheet& sheet) {
   sheet.set("upper_quartile_seconds", time(&Times::upper_quartile));
   sheet.set("min_seconds", time(&Times::min));
   sheet.set("spread", time(&Times::spread));
-  const auto& machine = context.machine;
-  sheet.set("device", machine ? cell(machine->device) : "");
-  sheet.set("gpus", machine ? cell(machine->gpus) : "");
-  sheet.set("threads", machine ? cell(machine->threads) : "");
-  sheet.set("commit", cell(context.commit));
+  for (const char* name : {"device", "gpus", "threads", "commit"}) sheet.set(name, "");
+  for (const auto& [name, fact] : facts) sheet.set(name, cell(fact));
+  if (!context.build_id.empty()) sheet.set("build_id", cell("0x" + context.build_id));
+  if (context.machine) sheet.set("date", cell(context.machine->date));
+  const auto add_speed_up = [&](const std::string& name, const std::optional<SpeedUp>& speed_up) {
+    if (!speed_up) return;
+    sheet.set(name, cell(speed_up->ratio));
+    sheet.set(name + "_low", cell(speed_up->low));
+    sheet.set(name + "_high", cell(speed_up->high));
+  };
+  add_speed_up("speed_up", record.speed_up);
+  add_speed_up("speed_up_over_peer", record.speed_up_over_peer);
   if (record.is_published()) sheet.set("published", cell(context.published));
 
   for (const auto& [key, value] : record.parameters.get_ref<const Json::object_t&>())
     sheet.set("case." + key, cell(value));
-  for (const auto& [key, value] : scalars_of(record)) sheet.set(key, cell(to_json(value)));
-  // Without the prefix, a spreadsheet rounds a digest such as 1234e567 to a number.
-  if (!record.digest.empty()) sheet.set("digest", cell("0x" + record.digest));
+  for (const auto& [key, value] : scalars_of(record)) {
+    // Without the prefix, a spreadsheet rounds a digest such as 1234e567 to a number.
+    const bool is_digest = key.ends_with("digest") && value.is_text();
+    sheet.set(key, cell(is_digest ? Json("0x" + value.as<std::string>()) : to_json(value)));
+  }
 }
 
 }  // namespace
@@ -96,7 +107,8 @@ void add_record(const Context& context, const Record& record, Sheet& sheet) {
 std::string render_csv(std::span<const Result> results) {
   Sheet sheet;
   for (const Result& result : results) {
-    for (const Record& record : result.records) add_record(result.context, record, sheet);
+    const auto facts = facts_of(result.context);
+    for (const Record& record : result.records) add_record(result.context, facts, record, sheet);
   }
   return sheet.render();
 }

@@ -18,28 +18,50 @@ const Record* find_record(const Block& block, const std::string& variant) {
   return found == block.records.end() ? nullptr : &*found;
 }
 
-/// Such as "b against a: slower, then faster from n=64".
+/// Such as "b against a: slower, then faster from n=64". Only cases with a clear difference count.
 std::string describe_crossovers(const Section& section, const std::string& variant) {
+  constexpr double least_difference = 1.05;
+  std::string names;
   std::string text;
   std::optional<bool> was_faster;
-  bool has_crossed = false;
+  std::string last_clear;
+  bool is_after_gap = false;
+  int unclear = 0;
   for (const Block& block : section.blocks) {
     const Record* record = find_record(block, variant);
-    const Record* baseline = record == nullptr ? nullptr : block.baseline_of(*record, false);
+    const Record* baseline =
+        record == nullptr ? nullptr : find_baseline(block.records, *record, false);
     if (baseline == nullptr) continue;
-    const bool is_faster = record->median() < baseline->median();
+    names = section.label(*record) + " against " + section.label(*baseline);
+    const SpeedUp speed_up = resolved_speed_up(*record, *baseline).value_or(SpeedUp{"", 1, 1, 1});
+    const bool is_faster = speed_up.low > 1 && speed_up.ratio > least_difference;
+    if (!is_faster && (speed_up.high >= 1 || speed_up.ratio * least_difference > 1)) {
+      ++unclear;
+      is_after_gap = true;
+      continue;
+    }
     const char* const verdict = is_faster ? "faster" : "slower";
+    const std::string& here = block.id().case_name;
     if (!was_faster) {
-      text = fmt::format("{} against {}: {}", section.label(*record), section.label(*baseline),
-                         verdict);
+      text = verdict;
     } else if (is_faster != *was_faster) {
-      text += fmt::format(", then {} from {}", verdict, block.id().case_name);
-      has_crossed = true;
+      text += is_after_gap ? fmt::format(", then {} from somewhere between {} and {}", verdict,
+                                         last_clear, here)
+                           : fmt::format(", then {} from {}", verdict, here);
     }
     was_faster = is_faster;
+    last_clear = here;
+    is_after_gap = false;
   }
-  if (text.empty()) return text;
-  return "- Crossover of " + escape(text) + (has_crossed ? ".\n" : " throughout.\n");
+  if (names.empty()) return "";
+  if (text.empty()) {
+    text = "unresolved, as no case shows a clear difference";
+  } else if (unclear > 0) {
+    text += "; no clear difference in " + format_count(unclear, "case");
+  } else if (text.find(',') == std::string::npos) {
+    text += " throughout";
+  }
+  return "- Crossover of " + escape(names + ": " + text) + ".\n";
 }
 
 }  // namespace

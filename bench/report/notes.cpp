@@ -40,7 +40,8 @@ std::string describe_machine(const Context& context, const Machine& machine) {
   line += fmt::format("; Kokkos {} ({}), {}, {}, commit {}.", escape(machine.kokkos),
                       escape(machine.backend), escape(machine.mpi), escape(context.compiler),
                       escape(context.commit));
-  if (machine.copy_bytes_per_second && machine.empty_launch_seconds) {
+  const bool was_busy = std::ranges::count(machine.warnings, busy_warning) > 0;
+  if (machine.copy_bytes_per_second && machine.empty_launch_seconds && !was_busy) {
     line += fmt::format(" A copy moves {}/s; an empty launch takes {}.",
                         format_bytes(*machine.copy_bytes_per_second),
                         format_seconds(*machine.empty_launch_seconds));
@@ -68,9 +69,6 @@ void add_run_notes(const Result& result, Notes& notes) {
         "`Kokkos_ENABLE_IMPL_HIP_MALLOC_ASYNC` off.");
   }
   for (const std::string& change : context.overrides) notes.add("Set: " + code_span(change) + '.');
-  for (const std::string& warning : context.machine->warnings) {
-    if (!context.is_check_only) notes.add("**Do not trust these times:** " + escape(warning) + '.');
-  }
   if (!result.is_complete && result.step_failure.empty()) {
     notes.add("**Incomplete:** the run ended before its last case.");
   }
@@ -81,7 +79,7 @@ std::string describe_baselines(const Section& section, const char* column, bool 
   std::set<std::string> labels;
   for (const Block& block : section.blocks) {
     for (const Record& record : block.records) {
-      const Record* baseline = block.baseline_of(record, among_peers);
+      const Record* baseline = find_baseline(block.records, record, among_peers);
       if (baseline != nullptr) labels.insert(escape(section.label(*baseline)));
     }
   }
@@ -89,12 +87,46 @@ std::string describe_baselines(const Section& section, const char* column, bool 
                         : fmt::format(" {} compares with {}.", column, fmt::join(labels, " or "));
 }
 
-void add_reading_notes(const Section& section, Notes& notes) {
+/// Says how to read those of the timing columns that are `shown`.
+void add_column_notes(const Section& section, const std::set<std::string>& shown, Notes& notes) {
+  std::string text = "A call's time is its slowest rank's.";
+  if (shown.contains("Per call")) text += " Per call is the median.";
+  if (shown.contains("Spread")) text += " Spread is half the interquartile range.";
+  if (shown.contains("Speed-up")) text += describe_baselines(section, "Speed-up", false);
+  if (shown.contains("Over peer")) text += describe_baselines(section, "Over peer", true);
+  if (shown.contains("Speed-up") || shown.contains("Over peer")) {
+    text +=
+        " A range in brackets is a 95% interval; unresolved means that the noise leaves the ratio "
+        "open.";
+  }
+  notes.add(text);
+}
+
+/// A reader could take our versions of published methods for their authors' code.
+void add_authorship(const Section& section, Notes& notes) {
+  std::vector<std::string> names;
+  for (const Block& block : section.blocks) {
+    for (const Record& record : block.records) {
+      if (record.origin != Origin::published || record.status == Status::skipped) continue;
+      const std::string& label = section.label(record);
+      const std::string name = label == record.variant
+                                   ? code_span(label)
+                                   : escape(label) + " (" + code_span(record.variant) + ')';
+      if (std::ranges::count(names, name) == 0) names.push_back(name);
+    }
+  }
+  if (names.empty()) return;
+  notes.add(
+      fmt::format("These are halobench's own implementations of published methods, not their "
+                  "authors' code: {}.",
+                  fmt::join(names, ", ")));
+}
+
+void add_reading_notes(const Section& section, const std::set<std::string>& shown, Notes& notes) {
   const std::set<std::int64_t> calls = section.call_counts();
   if (calls.empty()) return;
-  notes.add("Per call is the median on the slowest rank; spread is half the interquartile range." +
-            describe_baselines(section, "Speed-up", false) +
-            describe_baselines(section, "Over peer", true));
+  add_column_notes(section, shown, notes);
+  add_authorship(section, notes);
 
   const std::string count = calls.size() == 1
                                 ? std::to_string(*calls.begin())
@@ -123,8 +155,9 @@ void add_notes_on(const Record& record, const std::string& which, Notes& notes) 
   }
   for (const std::string& note : record.notes) notes.add(escape(note));
   if (record.timed && record.timed->was_cut_short) {
-    notes.add(fmt::format("**Cut short:** {} was too slow for its time limit, and made {}.", which,
-                          format_count(record.calls.value_or(0), "timed call")));
+    notes.add(fmt::format(
+        "**Cut short:** {} was stopped by its time limit or by a peer's crash, and made {}.", which,
+        format_count(record.calls.value_or(0), "timed call")));
   }
   if (record.series && record.timed) {
     notes.add(
@@ -194,11 +227,25 @@ std::string describe_source(const Context& context) {
   return "Published figures, not measured by halobench: " + escape(context.published);
 }
 
-std::string write_notes(const Section& section) {
+std::string write_warnings(const Section& section) {
+  std::set<std::string> warnings;
+  for (const Result* result : section.results) {
+    const Context& context = result->context;
+    const bool has_times = std::ranges::any_of(
+        result->records, [](const Record& record) { return record.timed.has_value(); });
+    if (context.machine && has_times)
+      warnings.insert(context.machine->warnings.begin(), context.machine->warnings.end());
+  }
+  if (warnings.empty()) return "";
+  return "**Do not trust these times:** " + escape(fmt::format("{}", fmt::join(warnings, "; "))) +
+         ".\n\n";
+}
+
+std::string write_notes(const Section& section, const std::set<std::string>& shown_headers) {
   if (section.context().is_published()) return "- " + describe_source(section.context()) + '\n';
   Notes notes;
   for (const Result* result : section.results) add_run_notes(*result, notes);
-  add_reading_notes(section, notes);
+  add_reading_notes(section, shown_headers, notes);
   add_record_notes(section, notes);
   add_cases_not_run(section, notes);
   add_digest_tally(section, notes);

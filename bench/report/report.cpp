@@ -6,6 +6,8 @@
 namespace halobench::bench {
 namespace {
 
+using Headers = std::vector<std::string>;
+
 /// Skipped variants get a note in place of a row.
 std::vector<const Record*> shown_records(const Block& block) {
   std::vector<const Record*> records;
@@ -31,25 +33,23 @@ std::string render_variants_down(const Section& section, const std::vector<Colum
   return table.rows.empty() ? "" : table.render() + '\n';
 }
 
-/// A column for each variant. Rows are named on the right, to keep the published columns first.
+/// A column for each variant, after one that names the rows.
 std::string render_variants_across(const Section& section, const Block& block,
                                    const std::vector<Column>& columns) {
   const auto records = shown_records(block);
   if (records.empty()) return "";
   MarkdownTable table;
+  table.headers.push_back(block.id().case_name);
   for (const Record* record : records) table.headers.push_back(section.label(*record));
-  if (!section.context().is_published()) table.headers.push_back(block.id().case_name);
   for (const Column& column : columns) {
     if (column.names_variant) continue;
-    auto& row = table.rows.emplace_back();
+    auto& row = table.rows.emplace_back(1, column.header);
     for (const Record* record : records) row.push_back(column.cell(block, *record));
-    if (!section.context().is_published()) row.push_back(column.header);
   }
   return table.render() + '\n';
 }
 
-std::string render_tables(const Section& section) {
-  const auto columns = choose_columns(section);
+std::string render_tables(const Section& section, const std::vector<Column>& columns) {
   using enum TableStyle::Variants;
   const auto layout = section.context().is_check_only ? down : section.style().variants;
   if (layout == down) return render_variants_down(section, columns);
@@ -74,27 +74,28 @@ std::string render_profiles(const Section& section) {
   return text;
 }
 
-std::string render_section(const Section& section) {
-  std::string text = heading(section.context().config.title);
+std::string render_section(const Section& section, const Headers& wanted) {
+  std::string text = heading(section.context().config.title) + write_warnings(section);
   const std::vector<Section> kinds = section.by_kind();
+  std::set<std::string> shown_headers;
   for (const Section& one : kinds) {
-    const std::string tables = render_tables(one);
+    const std::vector<Column> columns = choose_columns(one, wanted);
+    for (const Column& column : columns) shown_headers.insert(column.header);
+    const std::string tables = render_tables(one, columns);
     if (kinds.size() > 1 && !tables.empty()) text += '#' + heading(one.blocks.front().id().kind);
-    text += tables;
-    if (&one != &kinds.back() && !tables.empty() && has_started(section.context())) {
-      text += "- " + describe_source(section.context()) + "\n\n";
-    }
+    text += write_conclusion(one) + tables;
   }
-  return text + write_notes(section) + render_targets(section) + render_profiles(section);
+  return text + write_notes(section, shown_headers) + render_targets(section) +
+         render_profiles(section);
 }
 
 }  // namespace
 
-std::string render_results(std::span<const Result> results) {
+std::string render_results(std::span<const Result> results, const Headers& columns) {
   const std::vector<Section> sections = group_into_sections(results);
   std::string text = render_side_by_side(results, sections);
   for (const Section& section : sections) {
-    text += (text.empty() ? "" : "\n") + render_section(section);
+    text += (text.empty() ? "" : "\n") + render_section(section, columns);
   }
   return text;
 }

@@ -1,6 +1,7 @@
 #include "report/section.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <tuple>
@@ -14,7 +15,7 @@ bool can_share_table(const Context& a, const Context& b) {
   const auto job = [](const Context& one) {
     return std::tie(one.commit, one.overrides, one.is_check_only, one.config.document);
   };
-  return job(a) == job(b) && (!has_started(b) || is_same_source(a, b));
+  return job(a) == job(b) && (!has_started(a) || !has_started(b) || is_same_source(a, b));
 }
 
 void append_blocks(const Result& result, std::vector<Block>& blocks) {
@@ -28,14 +29,6 @@ void append_blocks(const Result& result, std::vector<Block>& blocks) {
 }
 
 }  // namespace
-
-const Record* Block::baseline_of(const Record& record, bool among_peers) const {
-  if (!record.timed || record.is_peer()) return nullptr;
-  const auto found = std::ranges::find_if(records, [&](const Record& other) {
-    return other.timed && other.is_peer() == among_peers && other.family == record.family;
-  });
-  return found == records.end() || &*found == &record ? nullptr : &*found;
-}
 
 const std::string& Section::label(const Record& record) const {
   const auto found = style().labels.find(record.variant);
@@ -76,7 +69,9 @@ std::vector<Section> group_into_sections(std::span<const Result> results) {
   std::vector<Section> sections;
   for (const Result* result : ordered) {
     auto section = std::ranges::find_if(sections, [&](const Section& other) {
-      return can_share_table(other.context(), result->context);
+      return std::ranges::all_of(other.results, [&](const Result* member) {
+        return can_share_table(member->context, result->context);
+      });
     });
     if (section == sections.end()) section = sections.emplace(section);
     section->results.push_back(result);
@@ -96,13 +91,47 @@ bool has_started(const Context& context) {
   return context.machine || context.is_published();
 }
 
+std::map<std::string, std::string> facts_of(const Context& context) {
+  std::map<std::string, std::string> facts{{"compiler", context.compiler},
+                                           {"build_type", context.build_type},
+                                           {"commit", context.commit},
+                                           {"peer", context.peer}};
+  if (const auto& machine = context.machine) {
+    std::vector<std::string> variables;
+    for (const auto& [name, value] : machine->environment)
+      variables.push_back(fmt::format("{}={}", name, value));
+    const auto list = [](const std::vector<std::string>& items) {
+      return items.empty() ? "none" : fmt::format("{}", fmt::join(items, "; "));
+    };
+    facts.insert({{"device", machine->device},
+                  {"backend", machine->backend},
+                  {"gpus", std::to_string(machine->gpus)},
+                  {"threads", std::to_string(machine->threads)},
+                  {"kokkos", machine->kokkos},
+                  {"mpi", machine->mpi},
+                  {"gpu_aware_mpi", machine->gpu_aware_mpi},
+                  {"environment", list(variables)},
+                  {"warnings", list(machine->warnings)}});
+  }
+  std::erase_if(facts, [](const auto& fact) { return fact.second.empty(); });
+  return facts;
+}
+
 bool is_same_source(const Context& a, const Context& b) {
-  if (a.published != b.published || a.commit != b.commit || a.compiler != b.compiler) return false;
+  const auto build = [](const Context& one) {
+    return std::tie(one.published, one.commit, one.compiler, one.build_type, one.build_id);
+  };
+  // A file of 0.3.0 or earlier names the peer only if it ran.
+  if (build(a) != build(b) || (a.peer != b.peer && !a.peer.empty() && !b.peer.empty()))
+    return false;
   if (!a.machine || !b.machine) return !a.machine && !b.machine;
   const auto facts = [](const Machine& one) {
-    return std::tie(one.device, one.backend, one.kokkos, one.mpi, one.environment);
+    return std::tie(one.device, one.backend, one.kokkos, one.mpi, one.gpu_aware_mpi,
+                    one.environment);
   };
-  return facts(*a.machine) == facts(*b.machine);
+  const auto processors = [](const Machine& one) { return std::tie(one.gpus, one.threads); };
+  return facts(*a.machine) == facts(*b.machine) &&
+         (a.ranks != b.ranks || processors(*a.machine) == processors(*b.machine));
 }
 
 std::vector<std::string> name_headers() {
@@ -114,8 +143,7 @@ std::vector<std::string> name_cells(const Record& record) {
 }
 
 std::string full_name(const Record& record) {
-  return fmt::format("{}/{}/{} on {}", record.kind, record.case_name, record.variant,
-                     format_count(record.ranks, "rank"));
+  return id_of(record) + " on " + format_count(record.ranks, "rank");
 }
 
 }  // namespace halobench::bench

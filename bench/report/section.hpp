@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <set>
 #include <span>
 #include <string>
@@ -17,10 +18,6 @@ struct Block {
 
   [[nodiscard]] const CaseId& id() const { return records.front(); }
   [[nodiscard]] const std::optional<Machine>& machine() const { return result->context.machine; }
-
-  /// What `record` is compared with: the first timed variant of its family that is, or is not, a
-  /// peer. Null if that is none or the record itself.
-  [[nodiscard]] const Record* baseline_of(const Record& record, bool among_peers) const;
 };
 
 /// Runs of one config on one machine and build, which share a table.
@@ -46,7 +43,11 @@ std::vector<Section> group_into_sections(std::span<const Result> results);
 /// False for a step of a sweep that failed before it could describe its machine.
 bool has_started(const Context& context);
 
-/// Whether two contexts are of one machine and build, or of one publication.
+/// What can make two runs of one case differ, by name.
+std::map<std::string, std::string> facts_of(const Context& context);
+
+/// Whether two contexts are of one machine and build, or of one publication. Runs on the same
+/// number of ranks must also have the same threads and GPUs.
 bool is_same_source(const Context& a, const Context& b);
 
 /// The columns that name a record, in a table that mixes kinds.

@@ -17,13 +17,39 @@ namespace {
 /// The sections of one machine and build, or of one publication.
 using Source = std::vector<const Section*>;
 
+bool are_of_one_source(const Section& a, const Section& b) {
+  return std::ranges::all_of(a.results, [&](const Result* one) {
+    return std::ranges::all_of(b.results, [&](const Result* other) {
+      return !has_started(one->context) || !has_started(other->context) ||
+             is_same_source(one->context, other->context);
+    });
+  });
+}
+
+/// The device, and whatever sets a context apart from the `others` on that device.
+std::string label_of(const Context& context, const std::vector<const Context*>& others) {
+  if (!context.machine) return "published, not ours";
+  std::string label = context.machine->device;
+  for (const auto& [name, fact] : facts_of(context)) {
+    const auto differs = [&, &key = name, &own = fact](const Context* other) {
+      auto facts = facts_of(*other);
+      return other->machine && other->machine->device == context.machine->device &&
+             facts[key] != own;
+    };
+    if (name != "warnings" && std::ranges::any_of(others, differs))
+      label += fmt::format(", {} {}", name, fact);
+  }
+  return label;
+}
+
 std::vector<Source> group_by_source(const std::vector<Section>& sections) {
   std::vector<Source> sources;
   for (const Section& section : sections) {
     const Context& context = section.context();
     if (!has_started(context) || (context.is_published() && !context.is_same_work)) continue;
     auto source = std::ranges::find_if(sources, [&](const Source& other) {
-      return is_same_source(other.front()->context(), context);
+      return std::ranges::all_of(
+          other, [&](const Section* member) { return are_of_one_source(*member, section); });
     });
     if (source == sources.end()) source = sources.emplace(source);
     source->push_back(&section);
@@ -105,12 +131,13 @@ std::string render_side_by_side(std::span<const Result> results,
 
   MarkdownTable table{name_headers(), rows.cells(shown)};
   std::string notes = "- Times are per call: ours the median, published ones the mean.\n";
+  std::vector<const Context*> contexts;
+  contexts.reserve(shown.size());
+  for (const std::size_t source : shown) contexts.push_back(&sources[source].front()->context());
   int number = 0;
-  for (const std::size_t source : shown) {
-    const Context& context = sources[source].front()->context();
-    table.headers.push_back(fmt::format(
-        "{}: {}", ++number, context.machine ? context.machine->device : "published, not ours"));
-    notes += fmt::format("- Column {}: {}\n", number, describe_source(context));
+  for (const Context* context : contexts) {
+    table.headers.push_back(fmt::format("{}: {}", ++number, label_of(*context, contexts)));
+    notes += fmt::format("- Column {}: {}\n", number, describe_source(*context));
   }
   return heading("Side by side") + table.render() + '\n' + notes;
 }

@@ -144,7 +144,7 @@ void decode(const Json& json, T& value) {
     require(name != names.end(), "it has an unknown value");
     value = static_cast<T>(name - names.begin());
   } else if constexpr (is_a<T, std::optional>) {
-    decode(json, value.emplace());
+    decode(json, value.emplace(typename T::value_type{}));
   } else if constexpr (is_a<T, std::vector>) {
     value.reserve(json.size());
     for (const Json& item : json.get_ref<const Json::array_t&>())

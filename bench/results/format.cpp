@@ -47,12 +47,11 @@ void fields(auto& io, Times& times) {
   io.check(times.median > 0, "a time is not positive");
 }
 
-void fields(auto& io, Gauges& gauges) {
-  io.required("arithmetic", gauges.arithmetic);
-  io.required("handover", gauges.handover);
-  io.required("copy", gauges.copy);
-  for (const auto& [before, after] : {gauges.arithmetic, gauges.handover, gauges.copy})
-    io.check(before > 0 && after > 0, "a time is not positive");
+void fields(auto& io, SpeedUp& speed_up) {
+  io.required("over", speed_up.over);
+  io.required("ratio", speed_up.ratio);
+  io.required("low", speed_up.low);
+  io.required("high", speed_up.high);
 }
 
 void fields(auto& io, Measurement& timed) {
@@ -62,7 +61,8 @@ void fields(auto& io, Measurement& timed) {
   io.optional("bytes_per_second", timed.bytes_per_second);
   io.optional("share_of_copy", timed.share_of_copy);
   io.optional("cut_short", timed.was_cut_short);
-  io.optional("gauges", timed.gauges);
+  io.optional("copy_seconds", timed.copy_seconds);
+  io.optional("busy", timed.was_busy);
   io.required("seconds_per_call", timed.per_call);
 }
 
@@ -92,6 +92,8 @@ void fields(auto& io, Profile& profile) {
   io.required("seconds", profile.seconds);
   io.required("regions", profile.regions);
   io.required("memory", profile.memory);
+  io.optional("others_by_exclusive", profile.others_by_exclusive);
+  io.optional("others_by_inclusive", profile.others_by_inclusive);
 }
 
 void fields(auto& io, CaseId& id) {
@@ -112,6 +114,7 @@ void fields(auto& io, Record& record) {
   io.required("variant", record.variant);
   io.optional("origin", record.origin);
   io.optional("family", record.family);
+  io.optional("job", record.job);
   io.required("status", record.status);
   io.optional("reason", record.reason);
   io.optional("unfinished", record.is_unfinished);
@@ -123,6 +126,8 @@ void fields(auto& io, Record& record) {
   io.optional("notes", record.notes);
   io.optional("calls", record.calls);
   io.optional("printed", record.printed);
+  io.optional("speed_up", record.speed_up);
+  io.optional("speed_up_over_peer", record.speed_up_over_peer);
   io.flattened("seconds_per_call", record.timed);
   io.optional("profile", record.profile);
   io.rest(record.figures);
@@ -172,6 +177,7 @@ void fields(auto& io, Context& context) {
   io.optional("commit", context.commit);
   io.optional("compiler", context.compiler);
   io.optional("build_type", context.build_type);
+  io.optional("peer", context.peer);
   io.optional("build_id", context.build_id);
   io.optional("job_id", context.job_id);
   io.defaulted("ranks", context.ranks);
@@ -197,6 +203,7 @@ void fields(auto& io, KindInfo& kind) {
   io.optional("sampling_parameters", kind.sampling_parameters);
   io.optional("work_figures", kind.work_figures);
   io.optional("reproducible_variants", kind.reproducible_variants);
+  io.optional("file_digests", kind.file_digests);
   io.check(kind.defaults.is_object(), "the defaults are not an object");
 }
 
@@ -220,9 +227,12 @@ namespace {
 
 constexpr int schema = 1;
 
-void describe_remaining_kinds(Result& result) {
+/// Fills in what files of 0.3.0 and earlier do not say.
+void migrate(Result& result) {
   static const Json known = Json::parse(undescribed_kinds);
-  for (const Record& record : result.records) {
+  for (Record& record : result.records) {
+    if (record.kind == "halo" && record.variant == "fill_sync") record.job = record.variant;
+    if (result.context.peer.empty()) result.context.peer = record.peer;
     if (result.kinds.contains(record.kind)) continue;
     codec::decode(known.value(record.kind, Json::object()), result.kinds[record.kind]);
   }
@@ -257,7 +267,7 @@ Result parse_result(const std::string& text) {
   } catch (const std::exception& error) {
     throw InputError(fmt::format("it is a damaged result file ({})", error.what()));
   }
-  describe_remaining_kinds(result);
+  migrate(result);
   return result;
 }
 

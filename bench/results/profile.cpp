@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <functional>
-#include <span>
 
 #include "core/markdown.hpp"
 #include "core/units.hpp"
@@ -12,34 +11,34 @@
 namespace halobench::bench {
 namespace {
 
-constexpr std::size_t max_rows = 20;
-
 using Region = Profile::Region;
-using Measure = Profile::OverRanks Region::*;
 
-std::string render_times(const Profile& profile, Measure measure, const std::string& prefix) {
-  std::vector<Region> regions = profile.regions;
-  std::ranges::stable_sort(regions, std::greater{},
-                           [&](const Region& region) { return (region.*measure).max; });
-  if (regions.size() > max_rows) {
-    Region other{"Other"};
-    Profile::OverRanks& sum = other.*measure;
-    for (const Region& region : std::span(regions).subspan(max_rows)) {
-      other.calls += region.calls;
-      // Inclusive times nest, so they cannot be added.
-      const auto [min, mean, max] = region.exclusive;
-      sum = {sum.min + min, sum.mean + mean, sum.max + max};
-    }
-    regions.resize(max_rows);
-    regions.push_back(other);
-  }
+std::string render_times(const Profile& profile, Profile::Measure measure,
+                         const std::optional<Profile::OverRanks>& others,
+                         const std::string& prefix) {
   MarkdownTable table{
       {"Name", "NCalls", prefix + " Min", prefix + " Avg", prefix + " Max", "Max %"}};
-  for (const Region& region : regions) {
-    const auto [min, mean, max] = region.*measure;
-    table.rows.push_back({region.name, std::to_string(region.calls), format_seconds(min),
-                          format_seconds(mean), format_seconds(max),
-                          fmt::format("{:.2f}%", 100 * max / profile.seconds)});
+  const auto add_row = [&](const std::string& name, std::int64_t calls,
+                           const Profile::OverRanks& seconds) {
+    table.rows.push_back({name, std::to_string(calls), format_seconds(seconds.min),
+                          format_seconds(seconds.mean), format_seconds(seconds.max),
+                          fmt::format("{:.2f}%", 100 * seconds.max / profile.seconds)});
+  };
+  Region rest;
+  for (const Region& region : profile.largest_first(measure)) {
+    if (table.rows.size() < Profile::max_rows) {
+      add_row(region.name, region.calls, region.*measure);
+    } else {
+      rest.calls += region.calls;
+      rest.exclusive.mean += region.exclusive.mean;
+    }
+  }
+  if (others) {
+    add_row("Other", rest.calls, *others);
+  } else if (rest.calls > 0) {
+    // A file of 0.3.0 or earlier lacks each rank's sum, so only the mean is known.
+    table.rows.push_back(
+        {"Other", std::to_string(rest.calls), "", format_seconds(rest.exclusive.mean), "", ""});
   }
   return table.render() + '\n';
 }
@@ -59,9 +58,16 @@ std::string render_memory(const Profile& profile, const char* space, const std::
 
 }  // namespace
 
+std::vector<Region> Profile::largest_first(Measure measure) const {
+  std::vector<Region> sorted = regions;
+  std::ranges::stable_sort(sorted, std::greater{},
+                           [&](const Region& region) { return (region.*measure).max; });
+  return sorted;
+}
+
 std::string render_profile(const Profile& profile) {
-  return render_times(profile, &Region::exclusive, "Excl.") +
-         render_times(profile, &Region::inclusive, "Incl.") +
+  return render_times(profile, &Region::exclusive, profile.others_by_exclusive, "Excl.") +
+         render_times(profile, &Region::inclusive, profile.others_by_inclusive, "Incl.") +
          render_memory(profile, "device", "Device") + render_memory(profile, "managed", "Managed") +
          render_memory(profile, "pinned", "Pinned") + render_memory(profile, "host", "Host") +
          "- Profiled for " + format_seconds(profile.seconds) +

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -34,6 +35,14 @@ struct Profile {
   double seconds = 0;
   std::vector<Region> regions;
   std::vector<Memory> memory;
+  /// For each table, the exclusive time of the regions past its last row, added up on each rank.
+  std::optional<OverRanks> others_by_exclusive{};
+  std::optional<OverRanks> others_by_inclusive{};
+
+  using Measure = OverRanks Region::*;
+  static constexpr std::size_t max_rows = 20;
+  /// The regions in the order of a table.
+  [[nodiscard]] std::vector<Region> largest_first(Measure measure) const;
 };
 
 /// Markdown, with the columns of AMReX's TinyProfiler.

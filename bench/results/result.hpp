@@ -1,9 +1,9 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -29,11 +29,12 @@ struct Times {
   std::vector<double> samples{};  ///< some of them, evenly spaced in time
 };
 
-/// Seconds for three fixed kernels, before and after a variant's samples.
-struct Gauges {
-  std::array<double, 2> arithmetic{};
-  std::array<double, 2> handover{};
-  std::array<double, 2> copy{};
+/// How many times as fast a variant is as another, with a 95% interval.
+struct SpeedUp {
+  std::string over;
+  double ratio = 0;
+  double low = 0;
+  double high = 0;
 };
 
 /// What only a timed variant has.
@@ -41,11 +42,12 @@ struct Measurement {
   Times per_call;
   double total_seconds = 0;
   bool is_noisy = false;
+  bool was_busy = false;  ///< other work kept the timed threads waiting
   bool was_cut_short = false;
   std::optional<double> useful_bytes{};
   std::optional<double> bytes_per_second{};
   std::optional<double> share_of_copy{};
-  std::optional<Gauges> gauges{};
+  std::optional<double> copy_seconds{};  ///< of a copy of the useful bytes
 };
 
 struct CaseId {
@@ -71,6 +73,7 @@ struct Record : CaseId {
   std::string variant{};
   std::optional<Origin> origin{};  ///< none for a published figure
   std::string family{};
+  std::string job{};  ///< set where it does more than the rest of its family
   Status status = Status::ok;
   std::string reason{};
   bool is_unfinished = false;
@@ -82,11 +85,14 @@ struct Record : CaseId {
   std::vector<std::string> notes{};
   std::optional<std::int64_t> calls{};
   std::optional<Measurement> timed{};
+  std::optional<SpeedUp> speed_up{};
+  std::optional<SpeedUp> speed_up_over_peer{};
   std::string printed{};  ///< a published total, as it was printed
   std::optional<Profile> profile{};
   Values figures{};  ///< the kind's own, and the times of phases
 
   [[nodiscard]] bool is_peer() const { return origin == Origin::peer; }
+  [[nodiscard]] bool is_wrong_peer() const { return is_peer() && !finding.empty(); }
   [[nodiscard]] bool is_published() const { return !printed.empty(); }
   /// Seconds per call; zero unless it was timed.
   [[nodiscard]] double median() const { return timed ? timed->per_call.median : 0; }
@@ -105,6 +111,9 @@ struct RankPlace {
   std::optional<Gpu> gpu{};
   std::string visible_gpus{};
 };
+
+inline constexpr const char* crowded_warning = "ranks or threads share cores";
+inline constexpr const char* busy_warning = "the machine was busy with other work";
 
 /// What a run learns once MPI and Kokkos have started.
 struct Machine {
@@ -150,6 +159,7 @@ struct Context {
   std::string commit{};
   std::string compiler{};
   std::string build_type{};
+  std::string peer{};  ///< the name and version of the peer that the build has
   std::string build_id{};
   std::string job_id{};
   int ranks = 0;
@@ -172,6 +182,8 @@ struct KindInfo {
   std::vector<std::string> sampling_parameters{};  ///< they leave the work of a call as it is
   std::vector<std::string> work_figures{};
   std::vector<std::string> reproducible_variants{};
+  /// For each parameter that names a file, the figure that is a digest of what the file means.
+  std::map<std::string, std::string> file_digests{};
 };
 
 /// An earlier run, whose finished cases a resumed one kept.
@@ -189,5 +201,25 @@ struct Result {
   std::string step_failure{};
   std::vector<Record> records{};
 };
+
+/// What `record` is compared with: the first timed variant of its case that does the same job, and
+/// that is, or is not, a peer. Null if that is none or the record itself.
+const Record* find_baseline(std::span<const Record> of_case, const Record& record,
+                            bool among_peers);
+
+inline const std::optional<SpeedUp>& stored_speed_up(const Record& record, const Record& baseline) {
+  return baseline.is_peer() ? record.speed_up_over_peer : record.speed_up;
+}
+
+/// Whether it has records, and every one was skipped.
+bool has_only_skips(const Result& result);
+
+/// Whether a variant or its step failed, or every variant was skipped.
+bool has_failed(const Result& result);
+
+/// Such as "halo/small/fill", as --only sees it.
+inline std::string id_of(const Record& record) {
+  return record.kind + '/' + record.case_name + '/' + record.variant;
+}
 
 }  // namespace halobench::bench

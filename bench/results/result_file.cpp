@@ -23,7 +23,9 @@ std::vector<fs::path> result_files_in(const fs::path& folder) {
   std::error_code ignored;
   std::vector<fs::path> files;
   for (const auto& entry : fs::directory_iterator(folder, ignored)) {
-    if (entry.path().extension() == ".json") files.push_back(entry.path());
+    // macOS leaves a hidden "._NAME.json" beside each file that it copies.
+    const bool is_hidden = entry.path().filename().string().starts_with('.');
+    if (entry.path().extension() == ".json" && !is_hidden) files.push_back(entry.path());
   }
   std::ranges::sort(files);
   return files;
@@ -37,6 +39,11 @@ std::vector<Result> read_results(const std::vector<std::string>& paths) {
         fs::is_directory(path, ignored) ? result_files_in(path) : std::vector<fs::path>{path};
     if (files.empty()) throw InputError(path + ": it holds no .json file; name a result");
     std::ranges::transform(files, std::back_inserter(results), read_result);
+  }
+  for (Result& result : results) {
+    for (Record& record : result.records) {
+      if (record.is_wrong_peer()) record.timed.reset();
+    }
   }
   return results;
 }

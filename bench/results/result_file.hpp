@@ -16,7 +16,8 @@ Result read_result(const std::filesystem::path& path);
 /// The .json files of a folder, if it is one, by name.
 std::vector<std::filesystem::path> result_files_in(const std::filesystem::path& folder);
 
-/// Of files, and of the files in folders. Throws InputError, naming the file.
+/// Reads files, and the files in folders, for tables and comparisons. It drops the time that a file
+/// of 0.3.0 or earlier has for a wrong peer. Throws InputError, naming the file.
 std::vector<Result> read_results(const std::vector<std::string>& paths);
 
 /// Checks all that tables and comparisons rely on. Throws InputError.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <span>
 #include <string>
 
@@ -18,7 +19,14 @@ class WorkKeys {
   /// as an older release may lack it. The case's name does not count, nor does how it was sampled.
   [[nodiscard]] std::string of(const Record& record) const;
 
+  /// The same, with the case's name.
+  [[nodiscard]] std::string with_name(const Record& record) const;
+
  private:
+  /// Null unless the parameter names a file, and every result has a digest of what that holds.
+  [[nodiscard]] const Value* file_digest(const Record& record, const std::string& parameter) const;
+
+  std::set<std::pair<std::string, std::string>> plain_texts_;  // parameters without one, by kind
   std::map<std::string, KindInfo> kinds_;
 };
 

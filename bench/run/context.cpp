@@ -9,7 +9,6 @@
 #include "core/statistics.hpp"
 #include "halobench/memory/design.hpp"
 #include "run/machine_kernels.hpp"
-#include "run/timing.hpp"
 
 namespace halobench::bench {
 namespace {
@@ -53,24 +52,6 @@ std::map<std::string, std::string> timing_variables() {
   return variables;
 }
 
-double median_seconds(const Timed& gauge, const Ranks& ranks) {
-  std::vector<double> samples(9);
-  for (double& sample : samples) {
-    sample = time_once(ranks, [&] {
-      gauge.call();
-      gauge.fence();
-    });
-  }
-  return summarize(samples).median;
-}
-
-// Stored results are compared by these kernels, so a changed kernel needs a new name in the file.
-void read_gauges(const Ranks& ranks, int turn, Gauges& readings) {
-  readings.arithmetic.at(turn) = median_seconds(make_arithmetic(), ranks);
-  readings.handover.at(turn) = median_seconds(make_handover(1 << 18), ranks);
-  readings.copy.at(turn) = median_seconds(make_copy(16 << 20), ranks);
-}
-
 }  // namespace
 
 const std::string& build_id() {
@@ -92,7 +73,7 @@ Machine describe_machine(const Session& session) {
   if (kokkos.is_debug_build) warnings.emplace_back("this is a debug build");
   if (own.gpu && !has_gpu) warnings.emplace_back("a CPU stands in for the GPU");
   if (has_gpu && gpus < world.size()) warnings.emplace_back("ranks share a GPU");
-  if (world.any(is_crowded(own, on_node))) warnings.emplace_back("ranks or threads share cores");
+  if (world.any(is_crowded(own, on_node))) warnings.emplace_back(crowded_warning);
   if (kokkos.has_tool) warnings.emplace_back("a Kokkos tool is loaded");
 
   const auto settings = managed_memory_settings();
@@ -115,27 +96,22 @@ Machine describe_machine(const Session& session) {
   return machine;
 }
 
-void measure_machine(const Session& session, const MemoryBudget& memory, Machine& machine) {
+std::int64_t bytes_past_cache(const Session& session) {
+  return std::min(8 * session.cache_bytes(), std::int64_t{1} << 29);
+}
+
+void measure_machine(const Session& session, const MemoryBudget& memory, Timer& timer,
+                     Machine& machine) {
   const Ranks& world = session.world();
-  Timer timer(world);
   const auto median_seconds = [&](const Timed& work, std::int64_t batch) {
     const Timing timing = timer.measure("machine", work, {.max_seconds = 0.2, .batch = batch});
     return summarize(timing.seconds_per_call).median;
   };
-  // Well past the cache; on a GPU, in batches, to hide the launch.
-  const std::int64_t wanted = std::min(8 * session.cache_bytes(), std::int64_t{1} << 29);
-  const std::int64_t bytes = std::min(wanted, memory.fair_share() / 2);
+  // A GPU copies in batches, to hide the launch.
+  const std::int64_t bytes = std::min(bytes_past_cache(session), memory.fair_share() / 2);
   const double copy_seconds = median_seconds(make_copy(bytes), session.placement().gpu ? 8 : 1);
   machine.copy_bytes_per_second = world.sum(static_cast<double>(bytes)) / copy_seconds;
   machine.empty_launch_seconds = median_seconds(make_empty_launch(), 1);
-}
-
-Gauges between_gauges(const Ranks& ranks, const std::function<void()>& work) {
-  Gauges readings;
-  read_gauges(ranks, 0, readings);
-  work();
-  read_gauges(ranks, 1, readings);
-  return readings;
 }
 
 }  // namespace halobench::bench

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <functional>
 #include <string>
 
-#include "core/ranks.hpp"
 #include "results/result.hpp"
 #include "run/memory.hpp"
 #include "run/session.hpp"
+#include "run/timing.hpp"
 
 namespace halobench::bench {
 
@@ -17,11 +16,11 @@ const std::string& build_id();
 /// The machine, each rank's place on it, and what would spoil a timing. Collective.
 Machine describe_machine(const Session& session);
 
-/// Adds the copy bandwidth of all ranks together, and the time of an empty launch. Collective.
-void measure_machine(const Session& session, const MemoryBudget& memory, Machine& machine);
+/// A copy of this many bytes runs at the speed of the device's memory, not of its cache.
+std::int64_t bytes_past_cache(const Session& session);
 
-/// Times a few fixed kernels before and after `work`. They tell
-/// `compare` whether the machine was in the same state in two runs. Collective.
-Gauges between_gauges(const Ranks& ranks, const std::function<void()>& work);
+/// Adds the copy bandwidth of all ranks together, and the time of an empty launch. Collective.
+void measure_machine(const Session& session, const MemoryBudget& memory, Timer& timer,
+                     Machine& machine);
 
 }  // namespace halobench::bench

@@ -10,6 +10,7 @@
 #include "run/build_info.hpp"
 #include "run/context.hpp"
 #include "run/record.hpp"
+#include "suites/halo/amrex_peer.hpp"
 
 namespace halobench::bench {
 
@@ -39,6 +40,8 @@ JobPlan::JobPlan(const RunOptions& options, const Ranks& world, std::set<int> ra
     for (const std::string& path : one.paths()) named_files.insert(path);
   }
   std::string identity = config_.dump() + shell_line(unnamed.arguments());
+  input_paths_.assign(named_files.begin(), named_files.end());
+  input_paths_.push_back(source.name);
   for (const std::string& path : named_files) identity += files_.read(path);
   id_ = digest_of_bytes(identity);
 }
@@ -61,6 +64,7 @@ Result JobPlan::start_result(int ranks) const {
                             .commit = build.commit,
                             .compiler = build.compiler,
                             .build_type = build.type,
+                            .peer = amrex_version(),
                             .build_id = is_root_ ? build_id() : "",
                             .job_id = id_,
                             .ranks = ranks,

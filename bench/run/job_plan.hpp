@@ -27,6 +27,9 @@ class JobPlan {
   /// Equal where the config, the files that it names, and the options that choose work are.
   [[nodiscard]] const std::string& id() const { return id_; }
 
+  /// The config, and the files that it names.
+  [[nodiscard]] const Words& input_paths() const { return input_paths_; }
+
   /// With those that name another rank count.
   [[nodiscard]] const std::vector<Case>& cases() const { return cases_; }
   /// Throws InputError if there are none.
@@ -56,6 +59,7 @@ class JobPlan {
   std::string config_name_;
   Json config_;
   std::vector<Case> cases_;
+  Words input_paths_;
   std::string id_;
 };
 

@@ -35,27 +35,6 @@ struct CopyHalf {
   KOKKOS_FUNCTION void operator()(std::int64_t at) const { chunks[half + at] = chunks[at]; }
 };
 
-struct Churn {
-  double* values;
-
-  KOKKOS_FUNCTION void operator()(std::int64_t at) const {
-    Kokkos::Array<std::uint64_t, 8> chains{1, 2, 3, 4, 5, 6, 7, static_cast<std::uint64_t>(at)};
-    for (int step = 0; step < 10'000; ++step) {
-      for (int chain = 0; chain < 8; ++chain)
-        chains[chain] += (chains[(chain + 3) % 8] >> 7) ^ step;
-    }
-    values[at] = static_cast<double>(chains[0]);
-  }
-};
-
-struct Increment {
-  double* values;
-  std::int64_t last;
-  bool is_reversed;
-
-  KOKKOS_FUNCTION void operator()(std::int64_t at) const { ++values[is_reversed ? last - at : at]; }
-};
-
 /// An array, and the instance that works on it.
 struct Probe {
   explicit Probe(std::int64_t bytes)
@@ -95,18 +74,6 @@ Timed make_copy(std::int64_t bytes) {
   return on_array(bytes, [](const Probe& probe) {
     const std::int64_t half = probe.size / 8;
     probe.launch(half, CopyHalf{reinterpret_cast<CopyHalf::Chunk*>(probe.values.data()), half});
-  });
-}
-
-Timed make_arithmetic() {
-  return on_array(std::int64_t{sizeof(double)} * ExecutionSpace().concurrency(),
-                  [](const Probe& probe) { probe.launch(probe.size, Churn{probe.values.data()}); });
-}
-
-Timed make_handover(std::int64_t bytes) {
-  return on_array(bytes, [](const Probe& probe) {
-    for (const bool is_reversed : {true, false})
-      probe.launch(probe.size, Increment{probe.values.data(), probe.size - 1, is_reversed});
   });
 }
 

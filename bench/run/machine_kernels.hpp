@@ -12,12 +12,6 @@ Timed make_empty_launch();
 /// A contiguous copy that reads and writes `bytes` in all.
 Timed make_copy(std::int64_t bytes);
 
-/// Keeps every thread's arithmetic units busy, and touches almost no memory.
-Timed make_arithmetic();
-
-/// Each call passes `bytes` from the threads that last wrote them to others.
-Timed make_handover(std::int64_t bytes);
-
 /// Overwrites `bytes`, then reads them, so that no dirty line is left for the next call to evict.
 Timed make_cache_eviction(std::int64_t bytes);
 

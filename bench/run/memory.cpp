@@ -1,6 +1,7 @@
 #include "run/memory.hpp"
 
 #include <fmt/format.h>
+#include <malloc.h>
 #include <sys/resource.h>
 
 #include <algorithm>
@@ -44,11 +45,16 @@ double free_node_bytes() {
                   control_group_bytes());
 }
 
-double free_address_space() {
+/// What `ulimit -v` leaves for a case. It counts addresses that are reserved and never used, which
+/// a footprint does not: the padding round huge pages, and a peer's pool for each thread.
+double free_address_space(int threads) {
   rlimit limit{};
   if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return no_limit;
-  return static_cast<double>(limit.rlim_cur) -
-         1024 * read_number("/proc/self/status", "VmSize:").value_or(0);
+  // Otherwise each thread's first malloc reserves 64 MiB, at a time that nobody can foresee.
+  mallopt(M_ARENA_MAX, 1);
+  const double used = 1024 * read_number("/proc/self/status", "VmSize:").value_or(0);
+  const double reserve = (48 + 16.0 * threads) * (1 << 20);
+  return std::max(0.0, 0.9 * (static_cast<double>(limit.rlim_cur) - used - reserve));
 }
 
 void require_room(double needed, double free, const std::string& where, const char* bound,
@@ -60,12 +66,13 @@ void require_room(double needed, double free, const std::string& where, const ch
 
 }  // namespace
 
-MemoryBudget::MemoryBudget(const Ranks& world, const Ranks& node, std::optional<Gpu> gpu)
+MemoryBudget::MemoryBudget(const Ranks& world, const Ranks& node, std::optional<Gpu> gpu,
+                           int threads)
     : world_(world),
       node_(node),
       gpu_(std::move(gpu)),
       node_bytes_(free_node_bytes()),
-      process_bytes_(free_address_space()) {
+      process_bytes_(free_address_space(threads)) {
   const double sharers = sum_over_device(1);
   const double share = gpu_ ? static_cast<double>(gpu_->free_bytes) / sharers
                             : std::min(node_bytes_ / sharers, process_bytes_);

@@ -13,7 +13,7 @@ namespace halobench::bench {
 /// The memory that was free when the run began. Every member but `fair_share` is collective.
 class MemoryBudget {
  public:
-  MemoryBudget(const Ranks& world, const Ranks& node, std::optional<Gpu> gpu);
+  MemoryBudget(const Ranks& world, const Ranks& node, std::optional<Gpu> gpu, int threads);
 
   /// Throws InputError on all ranks if the whole job's devices hold less than `bytes`.
   void require_in_total(double bytes, const std::string& mend) const;

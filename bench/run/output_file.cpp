@@ -1,12 +1,16 @@
 #include "run/output_file.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstdio>
 #include <system_error>
 
+#include "core/files.hpp"
 #include "halobench/input_error.hpp"
 #include "run/placement.hpp"
 
@@ -33,6 +37,10 @@ std::error_code write_new(const fs::path& path, const std::string& text) {
   }
   throw InputError(
       fmt::format("{}: cannot write it ({}); name another file", path.string(), error.message()));
+}
+
+fs::path hidden_beside(const fs::path& path, const char* suffix) {
+  return path.parent_path() / ('.' + path.filename().string() + suffix);
 }
 
 }  // namespace
@@ -79,6 +87,61 @@ fs::path OutputFile::draft_path() const {
       fmt::format(".halobench-{}-{}-{}.draft", host_name(), getpid(),
                   fs::file_time_type::clock::now().time_since_epoch().count());
   return target_.parent_path() / name;
+}
+
+FileLock::FileLock(const fs::path& path) {
+  std::error_code ignored;  // writing the file reports it
+  lock_path_ = hidden_beside(fs::weakly_canonical(fs::absolute(path), ignored), ".lock");
+  fs::create_directories(lock_path_.parent_path(), ignored);
+  for (;;) {
+    file_ = open(lock_path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (file_ < 0) return;
+    if (flock(file_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+      close(file_);
+      throw InputError(path.string() + ": another run is writing it; wait, or name another --out");
+    }
+    // The run that held the lock may have removed its file since it was opened here.
+    struct stat status{};
+    if (fstat(file_, &status) != 0 || status.st_nlink > 0) return;
+    close(file_);
+  }
+}
+
+FileLock::~FileLock() {
+  if (file_ < 0) return;
+  unlink(lock_path_.c_str());
+  close(file_);
+}
+
+bool is_unedited(const fs::path& path) {
+  std::error_code ignored;  // writing the file reports it
+  if (!fs::exists(path, ignored)) return true;
+  const fs::path digest = hidden_beside(path, ".digest");
+  return fs::is_regular_file(path) && fs::exists(digest) &&
+         read_file(digest, 1) == digest_of_bytes(read_file(path, 1024));
+}
+
+fs::path unedited_name(const fs::path& path) {
+  fs::path name = path;
+  for (int number = 2; !is_unedited(name); ++number)
+    name.replace_filename(
+        fmt::format("{}-{}{}", path.stem().string(), number, path.extension().string()));
+  return name;
+}
+
+void save_generated(const fs::path& path, const std::string& text) {
+  OutputFile(path, true).save(text);
+  OutputFile(hidden_beside(path, ".digest"), true).save(digest_of_bytes(text));
+}
+
+void save_generated(const fs::path& path, Outcome& outcome) {
+  try {
+    save_generated(path, outcome.text);
+    fmt::print(stderr, "Wrote {}\n", path.string());
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "halobench: {}\n", error.what());
+    outcome.has_failed = true;
+  }
 }
 
 }  // namespace halobench::bench

@@ -20,10 +20,15 @@ class Progress {
   Progress& operator=(const Progress&) = delete;
 
   void begin_step(std::string name) {
+    ++step_;
+    rename_step(std::move(name));
+  }
+
+  void rename_step(std::string name) {
     constexpr std::size_t max_name = 58;  // the line must not wrap in 80 columns
     std::ranges::replace_if(name, [](char letter) { return letter < ' ' || letter > '~'; }, '?');
     if (name.size() > max_name) name = "..." + name.substr(name.size() - max_name + 3);
-    label_ = fmt::format("[{}/{}] {}", ++step_, steps_, name);
+    label_ = fmt::format("[{}/{}] {}", step_, steps_, name);
     show(label_);
   }
 

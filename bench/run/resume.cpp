@@ -5,6 +5,7 @@
 #include "core/json.hpp"
 #include "results/result_file.hpp"
 #include "run/context.hpp"
+#include "suites/halo/amrex_peer.hpp"
 
 namespace halobench::bench {
 
@@ -14,7 +15,7 @@ void require_same_job(const Result& result, const fs::path& path, const JobPlan&
   const auto refuse = [&](const char* cause) {
     throw InputError(fmt::format("{}: it is from {}; name another --out", path.string(), cause));
   };
-  if (result.context.build_id != build_id()) {
+  if (result.context.build_id != build_id() || result.context.peer != amrex_version()) {
     refuse("another build of halobench");
   }
   if (result.context.job_id != plan.id()) {

@@ -6,12 +6,13 @@
 #include <set>
 
 #include "core/launch_environment.hpp"
+#include "report/report.hpp"
 #include "run/context.hpp"
 #include "run/job_plan.hpp"
 #include "run/machine_kernels.hpp"
 #include "run/memory.hpp"
 #include "run/progress.hpp"
-#include "run/record.hpp"
+#include "run/recorder.hpp"
 #include "run/result_writer.hpp"
 #include "run/resume.hpp"
 #include "run/session.hpp"
@@ -56,45 +57,31 @@ void require_room(const Case& one, Workload& workload, const Session& session,
   memory.require(needs, one.suite->how_to_shrink);
 }
 
-/// The case's records. A peer may crash, so ours are taken first, and given to `save` before each.
 /// An error here may be one rank's alone, while the others wait for it. So it does not unwind:
 /// it ends the whole job, through the terminate handler.
 // NOLINTNEXTLINE(bugprone-exception-escape)
 std::vector<Record> run_case(const Case& one, Workload& workload, const Session& session,
-                             Recorder& recorder, Progress& progress,
-                             const std::function<void(std::span<const Record>)>& save) noexcept {
-  const Json& parameters = one.parameters;
-  const auto eviction =
-      is_cold(one) ? std::optional(make_cache_eviction(eviction_bytes(session))) : std::nullopt;
-  TimingOptions timing{std::nullopt, parameters["max_seconds"], parameters["batch"], eviction,
-                       [&](double share) { progress.advance(share); }};
-  if (parameters.contains("calls")) timing.calls = parameters["calls"].get<std::int64_t>();
-  const auto record = [&](const Variant& variant) {
-    progress.begin_step(one.id(variant));
-    return recorder.record(one, variant, workload, timing);
-  };
-  std::vector<Record> records;
-  std::vector<std::size_t> peers;
-  for (const Variant* variant : one.variants) {
-    if (variant->origin == Origin::peer &&
-        !one.suite->skip_reason(workload, *variant, session.transport_support())) {
-      peers.push_back(records.size());
-      records.push_back(skipped_record(one, *variant, "the job ended while a peer ran"));
-    } else {
-      records.push_back(record(*variant));
-    }
-  }
-  for (const std::size_t at : peers) {
-    save(records);
-    session.world().barrier();
-    records[at] = record(*one.variants[at]);
-  }
-  return records;
+                             const RunSetting& setting) noexcept {
+  TimingOptions timing{.calls = workload.find<std::int64_t>("calls"),
+                       .max_seconds = workload.get<double>("max_seconds"),
+                       .batch = workload.get<std::int64_t>("batch"),
+                       .progress = [&](double share) { setting.progress.advance(share); }};
+  if (is_cold(one)) timing.cache_eviction = make_cache_eviction(eviction_bytes(session));
+  return record_case(one, workload, timing, setting);
+}
+
+/// Ranks that share cores keep each other waiting, and have a warning of their own.
+void warn_if_busy(const Timer& timer, Machine& machine) {
+  constexpr double busy_share = 0.1;
+  auto& warnings = machine.warnings;
+  std::erase(warnings, busy_warning);
+  if (timer.contention().is_above(busy_share) && std::ranges::count(warnings, crowded_warning) == 0)
+    warnings.emplace_back(busy_warning);
 }
 
 }  // namespace
 
-Result run_cases(const RunOptions& options, const MpiJob& job, const GpuChoice& gpu) {
+Run run_cases(const RunOptions& options, const MpiJob& job, const GpuChoice& gpu) {
   const Ranks& world = job.world();
   if (world.size() == 1 && launched_copies() > 1) {
     throw InputError(
@@ -108,9 +95,14 @@ Result run_cases(const RunOptions& options, const MpiJob& job, const GpuChoice& 
   const Session session(job, gpu, options.kokkos);
   Result result = plan.start_result(world.size());
   Machine& machine = result.context.machine.emplace(describe_machine(session));
+  require_known_columns({&result, 1}, options.columns);
+  std::optional<FileLock> lock;
+  world.agree_on([&] {
+    if (world.is_root() && options.out) lock.emplace(*options.out);
+  });
   if (options.resume && options.out) resume(*options.out, plan, world, result, cases);
 
-  const MemoryBudget memory(world, job.node(), session.placement().gpu);
+  const MemoryBudget memory(world, job.node(), session.placement().gpu, machine.threads);
   std::size_t steps = 0;
   for (const Case& one : cases) {
     plan.with_workload(one,
@@ -120,35 +112,46 @@ Result run_cases(const RunOptions& options, const MpiJob& job, const GpuChoice& 
 
   std::optional<ResultWriter> writer;
   world.agree_on([&] {
-    if (world.is_root()) writer.emplace(options, plan.config_name(), result);
+    if (world.is_root()) writer.emplace(options, plan, result);
   });
 
-  if (plan.is_timed()) measure_machine(session, memory, machine);
   Timer timer(world);
+  if (plan.is_timed()) measure_machine(session, memory, timer, machine);
+  const bool was_busy_before = std::ranges::count(machine.warnings, busy_warning) > 0;
+  const auto save = [&](std::span<const Record> provisional) {
+    if (!was_busy_before) warn_if_busy(timer, machine);
+    if (writer) writer->save(result, provisional);
+  };
   Trace trace(world);
-  Recorder recorder(
-      world, session.transport_support(), timer,
-      {machine.copy_bytes_per_second, options.is_profiled(), options.trace ? &trace : nullptr});
   {
     Progress progress(world.is_root(), steps);
-    const auto save_so_far = [&](std::span<const Record> records) {
-      if (writer) writer->save(result, timer, records);
-    };
+    const RunSetting setting{
+        .world = world,
+        .support = session.transport_support(),
+        .timer = timer,
+        .progress = progress,
+        .copy_bandwidth = machine.copy_bytes_per_second,
+        .largest_copy = -world.most(-std::min(bytes_past_cache(session), memory.fair_share() / 8)),
+        .profiles = options.is_profiled(),
+        .trace = options.trace ? &trace : nullptr,
+        .save = save};
     for (const Case& one : cases) {
       plan.with_workload(one, [&](Workload& workload) {
-        for (Record& record : run_case(one, workload, session, recorder, progress, save_so_far))
-          result.records.push_back(std::move(record));
+        std::ranges::move(run_case(one, workload, session, setting),
+                          std::back_inserter(result.records));
       });
       result.is_complete = &one == &cases.back();
-      if (writer) writer->save(result, timer);
+      save({});
     }
   }
+  if (cases.empty()) save({});
   if (options.trace) {
     const std::string text = trace.text();
     if (writer) writer->save_trace(text);
   }
-  if (writer) fmt::print(stderr, "Saved {}\n", writer->path().string());
-  return result;
+  const bool is_saved = !writer || writer->is_saved();
+  if (writer && is_saved) fmt::print(stderr, "Saved {}\n", writer->path().string());
+  return {std::move(result), is_saved};
 }
 
 }  // namespace halobench::bench

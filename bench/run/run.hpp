@@ -12,9 +12,14 @@
 
 namespace halobench::bench {
 
+struct Run {
+  Result result;
+  bool is_saved = true;  ///< known on the root
+};
+
 /// Checks and times the cases meant for this rank count, saving after each, and returns the result.
 /// Collective. Throws InputError, on all ranks, before anything is run or written.
-Result run_cases(const RunOptions& options, const MpiJob& job, const GpuChoice& gpu);
+Run run_cases(const RunOptions& options, const MpiJob& job, const GpuChoice& gpu);
 
 struct GpuLimit {
   std::optional<double> bytes;

@@ -4,9 +4,10 @@
 
 #include <algorithm>
 #include <chrono>
+#include <filesystem>
+#include <fstream>
 #include <limits>
 #include <map>
-#include <sstream>
 
 #include "core/options.hpp"
 #include "core/statistics.hpp"
@@ -47,14 +48,22 @@ class Sampler {
     const std::int64_t batch = std::min(options_.batch, options_.calls.value_or(options_.batch));
     const double limit = options_.time_limit.value_or(std::numeric_limits<double>::infinity());
     const double first = sample(batch);
-    if (first > limit / min_slow_samples) return {{}, batch, 0, options_.calls != batch};
+    if (first > limit / min_slow_samples) return {batch, options_.calls != batch};
 
     std::vector<double> samples;
     const std::int64_t calls = pilot(batch, samples);
     const double allowed =
         static_cast<double>(batch) * std::max(1.0, limit / summarize(samples).median);
-    if (static_cast<double>(calls) <= allowed) return {{}, calls};
-    return {{}, static_cast<std::int64_t>(allowed), 0, true};
+    if (static_cast<double>(calls) <= allowed) return {calls};
+    return {static_cast<std::int64_t>(allowed), true};
+  }
+
+  /// Loads the data and makes one call; and then more, if they fit in `seconds`.
+  void warm_up(double seconds, double seconds_per_call) {
+    reload();
+    const double batch_seconds = seconds_per_call * static_cast<double>(options_.batch);
+    for (double left = seconds; left > batch_seconds;)
+      left -= time_once(ranks_, [&] { sample(options_.batch); });
   }
 
  private:
@@ -93,19 +102,28 @@ class Sampler {
   std::int64_t calls_left_ = 0;
 };
 
-}  // namespace
-
-class Timer::RunCollector final : public benchmark::BenchmarkReporter {
+class SilentReporter final : public benchmark::BenchmarkReporter {
  public:
   bool ReportContext(const Context& /*context*/) override { return true; }
-  void ReportRuns(const std::vector<Run>& reported) override {
-    runs.insert(runs.end(), reported.begin(), reported.end());
-  }
-
-  std::vector<Run> runs;
+  void ReportRuns(const std::vector<Run>& /*runs*/) override {}
 };
 
-Timer::Timer(const Ranks& ranks) : ranks_(ranks), collector_(std::make_unique<RunCollector>()) {
+/// The time that this process's threads have waited in Linux's run queues, in all.
+double seconds_waited_for_cores() {
+  double sum = 0;
+  std::error_code ignored;  // without these files, no machine counts as busy
+  for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task", ignored)) {
+    double running = 0;
+    double waiting = 0;
+    std::ifstream(thread.path() / "schedstat") >> running >> waiting;
+    sum += 1e-9 * waiting;
+  }
+  return sum;
+}
+
+}  // namespace
+
+Timer::Timer(const Ranks& ranks) : ranks_(ranks) {
   // These outrank BENCHMARK_* variables, which could make ranks diverge or all write one file.
   static std::vector<std::string> flags{"halobench",
                                         "--benchmark_out=",
@@ -117,46 +135,56 @@ Timer::Timer(const Ranks& ranks) : ranks_(ranks), collector_(std::make_unique<Ru
   benchmark::Initialize(&count, as_argv(flags).data());
 }
 
-Timer::~Timer() = default;
-
-Timing Timer::measure(const std::string& name, const Timed& work, const TimingOptions& options) {
+void Timer::take_round(const std::string& name, const Timed& work, const TimingOptions& options,
+                       Round round, Timing& timing) {
   Sampler sampler(ranks_, work, options);
-  Timing timing = sampler.plan();
-  const std::int64_t batches = (timing.calls + options.batch - 1) / options.batch;
-  timing.seconds_per_call.reserve(batches);
+  if (round.number == 0) {
+    timing = sampler.plan();
+  } else {
+    sampler.warm_up(pilot_share * options.max_seconds / round.of, timing.seconds_per_call.back());
+  }
+  const std::int64_t batches_left =
+      (timing.planned_calls - timing.calls + options.batch - 1) / options.batch;
+  const std::int64_t rounds_left = round.of - round.number;
 
+  std::vector<double> samples;
   const auto loop = [&](benchmark::State& state) {
-    std::int64_t done = 0;
     while (state.KeepRunning()) {
-      const std::int64_t calls = std::min(options.batch, timing.calls - done);
+      const std::int64_t calls = std::min(options.batch, timing.planned_calls - timing.calls);
       const double seconds = sampler.sample(calls);
       timing.total_seconds += seconds;
-      timing.seconds_per_call.push_back(seconds / static_cast<double>(calls));
-      state.SetIterationTime(timing.seconds_per_call.back());
-      done += calls;
+      timing.calls += calls;
+      samples.push_back(seconds / static_cast<double>(calls));
+      state.SetIterationTime(samples.back());
       if (options.progress) {
-        options.progress(static_cast<double>(done) / static_cast<double>(timing.calls));
+        options.progress(static_cast<double>(timing.calls) /
+                         static_cast<double>(timing.planned_calls));
       }
     }
   };
+  const std::int64_t batches = (batches_left + rounds_left - 1) / rounds_left;
+  samples.reserve(batches);
   benchmark::ClearRegisteredBenchmarks();  // here, as the last one may have thrown
   // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library's registry owns it
-  benchmark::RegisterBenchmark(name.c_str(), loop)
-      ->UseManualTime()
-      ->Iterations(batches)
-      ->Unit(benchmark::kMicrosecond);
-  benchmark::RunSpecifiedBenchmarks(collector_.get(), "all");
-  return timing;
+  benchmark::RegisterBenchmark(name.c_str(), loop)->UseManualTime()->Iterations(batches);
+  SilentReporter reporter;
+  const double waited_before = seconds_waited_for_cores();
+  const double seconds =
+      time_once(ranks_, [&] { benchmark::RunSpecifiedBenchmarks(&reporter, "all"); });
+  const double waited =
+      std::clamp(ranks_.max(seconds_waited_for_cores() - waited_before), 0.0, seconds);
+  for (Contention* sum : {&timing.contention, &contention_}) {
+    sum->waited_seconds += waited;
+    sum->seconds += seconds;
+  }
+  timing.round_medians.push_back(summarize(samples).median);
+  timing.seconds_per_call.insert(timing.seconds_per_call.end(), samples.begin(), samples.end());
 }
 
-std::string Timer::native_json() const {
-  std::ostringstream text;
-  benchmark::JSONReporter reporter;
-  reporter.SetOutputStream(&text);
-  reporter.ReportContext({});
-  reporter.ReportRuns(collector_->runs);
-  reporter.Finalize();
-  return text.str();
+Timing Timer::measure(const std::string& name, const Timed& work, const TimingOptions& options) {
+  Timing timing;
+  take_round(name, work, options, {0, 1}, timing);
+  return timing;
 }
 
 Values time_phases(const Trial& trial, std::int64_t calls, const Ranks& ranks) {

@@ -2,13 +2,11 @@
 
 #include <cstdint>
 #include <functional>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "core/ranks.hpp"
-#include "core/suite.hpp"
 #include "core/trial.hpp"
 
 namespace halobench::bench {
@@ -24,32 +22,50 @@ struct TimingOptions {
   std::optional<double> time_limit{};  ///< for all timed calls, whatever `calls` asks
 };
 
+/// How long this process's threads were ready to run but waited for a core, and in what time.
+struct Contention {
+  double waited_seconds = 0;
+  double seconds = 0;
+
+  [[nodiscard]] bool is_above(double share) const { return waited_seconds > share * seconds; }
+};
+
 struct Timing {
-  std::vector<double> seconds_per_call;  ///< of each batch, on its slowest rank
+  std::int64_t planned_calls = 0;
+  bool was_cut_short = false;
   std::int64_t calls = 0;
   double total_seconds = 0;
-  bool was_cut_short = false;
+  std::vector<double> seconds_per_call{};  ///< of each batch, on its slowest rank
+  std::vector<double> round_medians{};
+  Contention contention{};  ///< on the rank with the most
+
+  [[nodiscard]] bool is_complete() const { return calls == planned_calls; }
+};
+
+struct Round {
+  int number;  ///< from 0
+  int of;
 };
 
 /// Times work through Google Benchmark, with one iteration count and one clock for all ranks.
 class Timer {
  public:
   explicit Timer(const Ranks& ranks);
-  ~Timer();
-  Timer(const Timer&) = delete;
-  Timer& operator=(const Timer&) = delete;
 
-  /// Collective.
+  /// Warms up, and adds one round's share of the samples to `timing`. The first round decides how
+  /// many there are in all. Collective.
+  void take_round(const std::string& name, const Timed& work, const TimingOptions& options,
+                  Round round, Timing& timing);
+
+  /// All samples in one round. Collective.
   Timing measure(const std::string& name, const Timed& work, const TimingOptions& options);
 
-  /// All measurements so far, in Google Benchmark's own JSON format.
-  [[nodiscard]] std::string native_json() const;
+  /// Over all rounds so far.
+  [[nodiscard]] const Contention& contention() const { return contention_; }
 
  private:
-  class RunCollector;
-
   const Ranks& ranks_;
-  std::unique_ptr<RunCollector> collector_;
+  Contention contention_;
 };
 
 /// `PHASE_seconds` for each phase of a trial that has them: the median over up to `calls` calls, of

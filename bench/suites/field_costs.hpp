@@ -48,4 +48,14 @@ inline Footprint field_footprint(const FieldShape& shape, const std::vector<Halo
       .message_bytes = most.bytes_sent};
 }
 
+/// A note for under the table if some ranks have no box. Collective.
+inline std::vector<std::string> note_idle_ranks(const FieldShape& shape, const Ranks& ranks) {
+  const auto idle = static_cast<long>(ranks.sum(shape.local_boxes().empty() ? 1.0 : 0.0));
+  if (idle == 0) return {};
+  const auto boxes = shape.layout().boxes().size();
+  return {"Where the domain has " + std::to_string(boxes) + (boxes == 1 ? " box, " : " boxes, ") +
+          std::to_string(idle) + " of " + std::to_string(ranks.size()) +
+          (idle == 1 ? " ranks has" : " ranks have") + " no box and no work."};
+}
+
 }  // namespace halobench::bench

@@ -24,9 +24,11 @@ TEST(Result, EveryStoredValueSurvivesReadingAndWriting) {
   for (const fs::path& file : files) {
     const std::string text = read_file(file, 16);
     const auto written = nlohmann::json::parse(ResultText().of(parse_result(text)));
-    // A later release may add keys.
-    for (const auto& change : nlohmann::json::diff(nlohmann::json::parse(text), written))
-      ASSERT_EQ(change["op"], "add") << file << change["path"];
+    // A later release may add keys. Gauges timed other kernels, so they are no part of a result.
+    for (const auto& change : nlohmann::json::diff(nlohmann::json::parse(text), written)) {
+      const std::string path = change["path"];
+      ASSERT_TRUE(change["op"] == "add" || path.ends_with("/gauges")) << file << path;
+    }
   }
 }
 

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <chrono>
+#include <cmath>
 #include <thread>
 
 #include "core/statistics.hpp"
@@ -65,6 +66,35 @@ TEST_F(Timings, AllRanksTakeTheSlowestOnesTimeAndOneCount) {
   EXPECT_GE(timing.calls, 10);
   EXPECT_EQ(world.max(static_cast<double>(timing.calls)), timing.calls);
   EXPECT_GE(summarize(timing.seconds_per_call).min, 0.002);
+}
+
+TEST_F(Timings, RoundsShareTheCallsAndEachStartsFromFreshData) {
+  Timing timing;
+  for (int round = 0; round < 3; ++round)
+    timer.take_round("a", work, {.calls = 7, .max_seconds = 0}, {round, 3}, timing);
+  EXPECT_TRUE(timing.is_complete());
+  EXPECT_EQ(timing.round_medians.size(), 3U);
+  EXPECT_EQ(timing.seconds_per_call.size(), 7U);
+  EXPECT_TRUE(
+      events.ends_with("cfcfcf"
+                       "rcfcfcf"
+                       "rcfcfcf"))
+      << events;
+}
+
+TEST(Statistics, StudentsLimitsAreThoseOfTheTables) {
+  EXPECT_NEAR(student_limit(0.05, 1), 12.706, 1e-3);
+  EXPECT_NEAR(student_limit(0.05, 4), 2.776, 1e-3);
+  EXPECT_NEAR(student_limit(0.01, 7), 3.499, 1e-3);
+  EXPECT_NEAR(student_limit(0.05, 1000), 1.962, 1e-3);
+}
+
+TEST(Statistics, ATrimmedMeanDropsAFifthAtEachEnd) {
+  // Winsorized, these are 2, 2, 3, 4, 4, whose squared deviations add up to 4.
+  const Estimate estimate = trimmed_mean({1000, 4, -50, 2, 3});
+  EXPECT_DOUBLE_EQ(estimate.value, 3);
+  EXPECT_DOUBLE_EQ(estimate.standard_error, std::sqrt(4.0 / (3 * 2)));
+  EXPECT_EQ(estimate.degrees_of_freedom, 2);
 }
 
 TEST(Statistics, QuartilesIgnoreAnOutlier) {

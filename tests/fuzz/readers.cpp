@@ -47,7 +47,7 @@ void read_result_text(const std::string& text) {
   const std::vector<Result> results = read_results({path, path});
   render_csv(results);
   render_results(results);
-  compare_results({path, path});
+  compare_files({path, path});
 }
 
 }  // namespace

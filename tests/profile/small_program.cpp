@@ -1,9 +1,12 @@
 // A Kokkos program that knows nothing of halobench, for the profiler to watch.
 // With the argument "early" it finalizes MPI before Kokkos; with "late" it starts MPI after Kokkos.
+// With "many" it has more regions than a table has rows.
 #include <mpi.h>
 
 #include <Kokkos_Core.hpp>
+#include <Kokkos_Profiling_ProfileSection.hpp>
 #include <chrono>
+#include <string>
 #include <string_view>
 #include <thread>
 
@@ -28,10 +31,23 @@ void nap(int depth) {
   Kokkos::Profiling::popRegion();
 }
 
+void nap_in_every_other_region(int rank) {
+  for (int region = 0; region < 80; ++region) {
+    Kokkos::Profiling::pushRegion("small " + std::to_string(region));
+    if (region % 2 == rank) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    Kokkos::Profiling::popRegion();
+  }
+}
+
 void simulate(int rank) {
   Kokkos::Profiling::pushRegion("main");
   const Array values("values", 1'000'000);
-  for (int steps = 0; steps < 3; ++steps) step(values);
+  Kokkos::Profiling::ProfilingSection section("last two steps");
+  for (int steps = 0; steps < 3; ++steps) {
+    if (steps == 1) section.start();
+    step(values);
+  }
+  section.stop();
   Kokkos::deep_copy(Array("copy", values.size()), values);
   if (rank == 0) nap(2);
 }  // "main" is left open
@@ -46,7 +62,9 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   if (order != "late") Kokkos::initialize();
   simulate(rank);
-  if (argc > 1) MPI_Finalize();
+  if (order == "many") nap_in_every_other_region(rank);
+  const bool does_mpi_end_first = order == "early" || order == "late";
+  if (does_mpi_end_first) MPI_Finalize();
   Kokkos::finalize();
-  if (argc == 1) MPI_Finalize();
+  if (!does_mpi_end_first) MPI_Finalize();
 }

@@ -17,7 +17,7 @@ struct FaultyCall {
     if (is_last_rank && fault.starts_with("throws"))
       throw std::runtime_error("the device fell off");
     if (fault.starts_with("killed")) std::raise(SIGKILL);
-    if (fault == "tired_peer" && ++*calls > 10'000) throw std::runtime_error("out of streams");
+    if (fault == "tired_peer" && ++*calls > 1000) throw std::runtime_error("out of streams");
     if (is_last_rank && fault == "misuses_mpi")
       MPI_Send(nullptr, 0, MPI_INT, 99, 0, MPI_COMM_WORLD);
     // Until the test removes this file.
@@ -50,6 +50,7 @@ void add(const std::string& name, HaloMethod claimed = HaloMethod::sum_gather,
   const auto set_up = [name, done](HaloSetup setup) -> Exchange {
     const bool is_last_rank = setup.ranks.rank() == setup.ranks.size() - 1;
     if (name == "absent_peer") throw PeerError(is_last_rank ? "it chose another GPU" : "");
+    if (name.starts_with("logs_")) std::ofstream("set-ups", std::ios::app) << name.back();
     setup.options.method = done;
     const Exchange honest = make_library_exchange(setup);
     return {honest.boxes, FaultyCall{honest, name, is_last_rank}};
@@ -73,9 +74,9 @@ Trial set_up_lone_fault(Workload& /*workload*/, const Variant& variant, const Ra
 }
 
 const bool is_registered = [] {
-  for (const char* name :
-       {"honest", "wrong_ghost", "wrong_interior", "zeroes_later", "throws", "killed", "hangs",
-        "misuses_mpi", "wrong_peer", "absent_peer", "throws_peer", "tired_peer", "killed_peer"})
+  for (const char* name : {"honest", "wrong_ghost", "wrong_interior", "zeroes_later", "throws",
+                           "killed", "hangs", "misuses_mpi", "wrong_peer", "absent_peer",
+                           "throws_peer", "tired_peer", "killed_peer", "logs_a", "logs_b"})
     add(name);
   add("forgets_sync", HaloMethod::fill_sync, HaloMethod::fill);
   add("reorders", HaloMethod::sum_gather, HaloMethod::sum_atomic);

@@ -1,5 +1,6 @@
 """Runs the built program as a user would, in a scratch folder."""
 
+import copy
 import json
 import os
 import re
@@ -33,6 +34,25 @@ def faulty(**parameters):
 def digest_config(rows, **parameters):
     cases = [row["case"] | {"name": row["name"]} for row in rows]
     return {"benchmarks": [{"kind": "halo", "cases": cases} | parameters]}
+
+
+def with_times(result, factors, spread=0.01):
+    """The same records as on a quiet machine, whose times are a millisecond times each factor."""
+    result = copy.deepcopy(result)
+    result["context"]["warnings"] = []
+    for record, factor in zip(result["results"], factors, strict=True):
+        for key in ("busy", "speed_up", "speed_up_over_peer"):
+            record.pop(key, None)
+        median = 1e-3 * factor
+        record["seconds_per_call"] |= {
+            "median": median,
+            "min": median * (1 - 2 * spread),
+            "lower_quartile": median * (1 - spread),
+            "upper_quartile": median * (1 + spread),
+            "spread": spread,
+            "sample_count": 1000,
+        }
+    return result
 
 
 def python_with(module):
@@ -105,6 +125,9 @@ class ProgramTest(unittest.TestCase):
 
     def run_config(self, config, *arguments, **options):
         return self.call("--config", self.write("config.json", config), *arguments, **options)
+
+    def report(self, result, *arguments):
+        return self.call("report", self.write("report.json", result), *arguments).stdout
 
     def assert_refusal(self, outcome, *words):
         """One message, holding all of `words`; no table and no result."""

@@ -109,7 +109,7 @@ class LauncherChecks:
         self.assertEqual([self.result(ranks)["results"][0] for ranks in (1, 2, 3)], before)
         self.assertEqual(self.result(2)["resumed_from"][0]["finished_cases"], [1])
         done = self.sweep(hanging_config())
-        self.assertEqual((done.stdout, done.stderr), (again.stdout, ""))
+        self.assertEqual((done.stdout, done.stderr), (again.stdout, "Wrote out/table.md\n"))
 
     def test_a_step_that_hangs_is_stopped_and_the_others_go_on(self):
         sweep, ranks = self.start_hanging_sweep("--step-timeout", "8", "--check")
@@ -124,7 +124,7 @@ class LauncherChecks:
             for file in self.folder.glob("hanging-*"):
                 file.unlink()
             sweep, ranks = self.start_hanging_sweep()
-            self.assert_refusal(self.sweep(hanging_config(), status=2), "another sweep")
+            self.assert_refusal(self.sweep(hanging_config(), status=2), "another run")
             sweep.send_signal(interruption)
             self.assertIn("cancelled", self.finish(sweep, ["stuck", "last"]))
             self.assertFalse(any(map(is_alive, ranks)))

@@ -21,14 +21,25 @@ class Amrex(ProgramTest):
 
     def test_is_timed_beside_ours(self):
         outcome = self.run_config(halo(variants=["sum_gather", "amrex_sum"]))
-        header, ours, _ = table_rows(outcome.stdout)
         gather, peer = (record["seconds_per_call"]["median"] for record in outcome.records)
-        shown = float(ours[header.index("Over peer")].rstrip("×"))
-        self.assertAlmostEqual(shown, peer / gather, delta=0.01 * shown + 0.01)
+        self.assertEqual(outcome.records[0]["speed_up_over_peer"]["ratio"], peer / gather)
+        self.assertIn("Over peer", table_rows(outcome.stdout)[0])
         self.assertIn("The peer is AMReX", outcome.stdout)
 
+    def test_each_fill_is_set_against_the_same_job(self):
+        variants = ["fill", "fill_sync", "amrex_fill", "amrex_fill_sync"]
+        records = self.run_config(halo(variants=variants, nodal=True, max_grid_size=4)).records
+        peers = [record["speed_up_over_peer"]["over"] for record in records[:2]]
+        self.assertEqual(peers, variants[2:])
+        self.assertEqual(records[1]["digest"], records[3]["digest"])
+
+    def test_its_version_is_part_of_the_build(self):
+        peer = self.run_config(halo(variants=["fill"]), "--check").result["context"]["peer"]
+        self.assertRegex(peer, r"^AMReX \d")
+        self.assertIn(peer, self.call("--version").stdout)
+
     def test_its_deterministic_sum_is_skipped_on_a_cpu(self):
-        outcome = self.run_config(halo(variants=["amrex_sum_deterministic"]))
+        outcome = self.run_config(halo(variants=["amrex_sum_deterministic", "fill"]))
         if outcome.result["context"]["gpus"] > 0:
             self.skipTest("this is a GPU build")
         self.assertEqual(outcome.records[0]["status"], "skipped")

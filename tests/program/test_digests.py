@@ -23,7 +23,8 @@ class Digests(ProgramTest):
     def test_on_borrowed_boxes(self):
         for ranks, transport in [(1, "auto"), (3, "auto"), (2, "datatype"), (2, "in_place")]:
             borrowing = digest_config(SMALL_ROWS, borrowed=True, transport=transport)
-            records = self.run_config(borrowing, "--check", ranks=ranks).records
+            status = 1 if transport == "in_place" else 0  # as it skips every variant
+            records = self.run_config(borrowing, "--check", ranks=ranks, status=status).records
             ran = [one for one in records if one["status"] == "ok"]
             expected = {"auto": set(OUR_VARIANTS) - {"sum_old"}, "datatype": {"fill", "fill_sync"}}
             self.assertEqual({one["variant"] for one in ran}, expected.get(transport, set()))

@@ -78,7 +78,7 @@ class Install(ProgramTest):
         self.assertEqual(self.call("report", "run.json").stdout, outcome.stdout)
         self.write("changed.json", outcome.result | {"results": [fused | {"digest": "0" * 16}]})
         table = self.call("compare", "run.json", "changed.json", status=1).stdout
-        self.assertEqual(column(table, "Verdict"), ["digest changed"])
+        self.assertEqual(column(table, "Verdict"), ["digest changed", *["missing"] * 3])
 
     def test_a_package_unpacks_into_the_same(self):
         self.tool("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", self.folder / "packed")

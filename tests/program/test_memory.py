@@ -1,6 +1,6 @@
 """The vectors, binning and assignment kinds."""
 
-from support import ROOT, ProgramTest, column, table_rows
+from support import ROOT, ProgramTest, column, table_rows, with_times
 
 MASK = 2**64 - 1
 DESIGNS = [
@@ -98,10 +98,12 @@ class Vectors(MemoryTest):
             "--config", "manifold", "--only", "=(512|2048|8192)/", "--set", "calls=2"
         )
         ran = {record["variant"] for record in self.ran(outcome)}
-        for record in self.ran(outcome):
-            seconds = record["case"]["n_tri"] * 1e-6 if record["variant"] == "pinned" else 4e-3
-            record["seconds_per_call"]["median"] = seconds
-        table = self.call("report", self.write("r.json", outcome.result)).stdout
+        result = outcome.result | {"results": self.ran(outcome)}
+        factors = [
+            record["case"]["n_tri"] * 1e-3 if record["variant"] == "pinned" else 4
+            for record in result["results"]
+        ]
+        table = self.report(with_times(result, factors), "--columns", "all")
         header, *rows = table_rows(table)[:4]
         self.assertEqual(
             header, ["Case", *(one for one in DESIGNS[:-1] if one in ran), "pooled (ours)"]

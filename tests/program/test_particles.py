@@ -66,7 +66,7 @@ class Deposit(ProgramTest):
         outcome = self.call(
             "--config", "hipace", "--only", only, "--set", "particles=2000", "--set", "calls=1"
         )
-        table = outcome.stdout
+        table = self.report(outcome.result, "--columns", "all")
         self.assertEqual(column(table, "Published speed-up")[1::4], ["1.62×", "1.37×", "0.52×"])
         self.assertIn("Speed-up compares with global", table)
         self.assertEqual([bool(cell) for cell in column(table, "Binning")[:4]], [0, 1, 1, 1])
@@ -85,7 +85,7 @@ class Deposit(ProgramTest):
         )
 
     def test_several_ranks_skip_it_whatever_its_size(self):
-        outcome = self.run_config(deposit(n_cell=20000, particles=2e9), ranks=2)
+        outcome = self.run_config(deposit(n_cell=20000, particles=2e9), ranks=2, status=1)
         self.assertEqual({record["status"] for record in outcome.records}, {"skipped"})
         self.assertIn("one rank", outcome.stdout)
 

@@ -129,10 +129,17 @@ class Tool(ProgramTest):
         self.assertGreaterEqual(seconds(nap["Incl. Max"]), 0.04)
         self.assertAlmostEqual(seconds(nap["Incl. Avg"]) / seconds(nap["Incl. Max"]), 0.5, 1)
 
+        self.assertEqual(inclusive["last two steps"]["NCalls"], "1")
+
         step = memory["step"]
         self.assertEqual(step["MaxMem"][:3], "4.0")
         self.assertGreaterEqual(int(step["Nfree"]), 3)
         self.assertRegex(memory["main"]["MaxMem"], r"16\.\d MB")
+
+    def test_the_other_row_adds_up_each_ranks_own_times(self):
+        """Each rank naps in half of the small regions, so neither's sum is near zero."""
+        other = tables(self.call("many", ranks=2, environment=TOOL).stdout)["Excl. Min"]["Other"]
+        self.assertGreaterEqual(seconds(other["Excl. Min"]), 0.02)
 
     def test_ranks_report_alone_if_mpi_ends_first(self):
         output = self.call("early", ranks=2, environment=TOOL | {"HALOBENCH_TRACE": "t"}).stdout

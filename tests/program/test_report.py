@@ -6,7 +6,7 @@ import io
 import json
 from xml.etree import ElementTree
 
-from support import ROOT, ProgramTest, column, halo, python_with, table_rows
+from support import ROOT, ProgramTest, column, halo, python_with, table_rows, with_times
 
 STORED = ROOT / "results/epyc-2-cores"
 NAMES = ["=1+1", "a|b", 'x\n"y",z', "<b>$a_$</b>", " @SUM(A1)", "-2"]
@@ -14,6 +14,22 @@ NAMES = ["=1+1", "a|b", 'x\n"y",z', "<b>$a_$</b>", " @SUM(A1)", "-2"]
 
 def awkward_config():
     return halo(variants=["fill"], cases=[{"name": name} for name in NAMES])
+
+
+def write_differing_runs(test):
+    """For each fact, two files that differ in it alone, and the values that it has in them."""
+    result = test.run_config(halo(variants=["fill"]), "--out", "base.json").result
+    for fact, values, labels in [
+        ("threads", [1, 2], ["1", "2"]),
+        ("environment", [{"OMP_PLACES": "cores"}, {"OMP_PLACES": "sockets"}], ["cores", "sockets"]),
+        ("peer", ["AMReX 25.01", "AMReX 26.10"], ["25.01", "26.10"]),
+    ]:
+        files = []
+        for factor, value in zip((1, 3), values, strict=True):
+            run = with_times(result, [factor])
+            run["context"][fact] = value
+            files.append(test.write(f"{fact}/{factor}.json", run))
+        yield fact, files, labels
 
 
 class Report(ProgramTest):
@@ -37,9 +53,25 @@ class Report(ProgramTest):
         ).stdout
         self.assertNotIn("Side by side", text)
 
-    def test_each_table_has_its_line_of_context(self):
+    def test_the_machine_is_described_once(self):
         text = self.call("report", STORED / "exaepi.json").stdout
-        self.assertEqual(text.count("|\n\n- Run on a CPU"), 2)
+        self.assertEqual((text.count("### "), text.count("Run on a CPU")), (2, 1))
+
+    def test_runs_that_differ_are_told_apart(self):
+        for fact, files, labels in write_differing_runs(self):
+            headers, row, *_ = table_rows(self.call("report", *files).stdout)
+            self.assertEqual(row[-2:], ["1.00 ms", "3.00 ms"], fact)
+            text = self.call("report", *files, "--format", "csv").stdout
+            rows = csv.DictReader(io.StringIO(text))
+            for header, row, label in zip(headers[-2:], rows, labels, strict=True):
+                self.assertIn(label, header)
+                self.assertIn(label, row[fact])
+
+    def test_the_hidden_files_of_macos_are_no_results(self):
+        self.write("runs/r.json", (STORED / "quokka.json").read_text())
+        table = self.call("report", "runs").stdout
+        self.write("runs/._r.json", b"\0\5\26\7Mac OS X")
+        self.assertEqual(self.call("report", "runs").stdout, table)
 
     def test_csv_holds_the_figures_and_keeps_names_as_text(self):
         outcome = self.run_config(awkward_config())
@@ -87,6 +119,26 @@ class Plots(ProgramTest):
         for ranks in (1, 2):
             self.run_config(halo(variants=["fill"], scaling="weak"), ranks=ranks)
         self.assertLessEqual({"Ranks", "1", "2", "fill"}, set(self.texts("results/runs")))
+
+    def test_runs_that_differ_get_bars_of_their_own(self):
+        for fact, _, labels in write_differing_runs(self):
+            self.write(f"{fact}/._1.json", b"\0\5")
+            legend = [text for text in self.texts(fact) if text.startswith("fill, ")]
+            self.assertEqual(len(legend), 2, fact)
+            for text, label in zip(legend, labels, strict=True):
+                self.assertTrue(text.endswith(label), text)
+
+    def test_a_cube_is_labelled_by_its_side(self):
+        self.run_config(halo(variants=["fill"], n_cell=32, axes={"max_grid_size": [8, 16]}))
+        texts = set(self.texts("results/runs"))
+        self.assertLessEqual({"max_grid_size", "8", "16"}, texts)
+
+    def test_help_needs_no_matplotlib(self):
+        self.program = self.python
+        bare = ["-I", "-S", ROOT / "bench/plot/halobench_plot.py"]
+        self.assertIn("--view", self.call(*bare, "--help").stdout)
+        outcome = self.call(*bare, STORED / "quokka.json", "--out", "p.png", status=2)
+        self.assert_refusal(outcome, "matplotlib")
 
     def test_names_stay_text(self):
         self.run_config(awkward_config())

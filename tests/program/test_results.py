@@ -66,6 +66,30 @@ class Results(ProgramTest):
             {path.name for path in self.folder.iterdir()}, {"config.json", "kept.json"}
         )
 
+    def test_an_input_is_not_replaced_even_with_force(self):
+        config = halo(boxes_file=self.write("boxes", "(1 0\n((0,0,0) (7,7,7) (0,0,0)))"))
+        (self.folder / "link.json").symlink_to("config.json")
+        for option in ("--out", "--benchmark-out", "--trace"):
+            for name in ("./config.json", "link.json", "boxes"):
+                outcome = self.run_config(config, option, name, "--force", status=2)
+                self.assert_refusal(outcome, "an input")
+
+    def test_a_run_that_skips_everything_fails(self):
+        config = {"benchmarks": [{"kind": "vectors", "n_tri": 8}]}
+        outcome = self.run_config(config, ranks=2, status=1)
+        self.assertEqual({record["status"] for record in outcome.records}, {"skipped"})
+        self.assertEqual(outcome.messages, ["halobench: every variant was skipped"])
+
+    def test_each_only_must_match_and_none_takes_for_ever(self):
+        config = halo(name="a long enough name for backtracking to last")
+        for patterns in (["fill", "gatherr"], ["fill", "(.*)*gatherr"], [r"(l)\1"]):
+            words = [f"--only={pattern}" for pattern in patterns]
+            self.assert_refusal(self.run_config(config, *words, status=2), "--only")
+
+    def test_a_rank_without_a_box_is_named(self):
+        table = self.run_config(halo(variants=["fill"]), ranks=3).stdout
+        self.assertIn("2 of 3 ranks have no box", table)
+
     def test_native_json_is_written_once_whatever_the_environment_says(self):
         environment = {"BENCHMARK_OUT": "stray.json", "BENCHMARK_REPETITIONS": "3"}
         environment |= {"BENCHMARK_FILTER": "nothing", "BENCHMARK_ENABLE_RANDOM_INTERLEAVING": "1"}
@@ -73,7 +97,7 @@ class Results(ProgramTest):
         outcome = self.run_config(halo(name="a"), *arguments, ranks=2, environment=environment)
         native = json.loads((self.folder / "new/native.json").read_text())["benchmarks"]
         for entry, record in zip(native, outcome.records, strict=True):
-            self.assertTrue(entry["name"].startswith(f"halo/a/{record['variant']}/iterations:3"))
+            self.assertEqual(entry["name"], f"halo/a/{record['variant']}")
             self.assertAlmostEqual(entry["real_time"], 1e6 * record["seconds_per_call"]["mean"])
         self.assertFalse((self.folder / "stray.json").exists())
 

@@ -34,8 +34,29 @@ class Mpirun(LauncherChecks, SweepTest):
     def test_a_wrong_variant_fails_the_sweep_with_its_own_reason(self):
         config = faulty(variants=["wrong_ghost"])
         table = self.sweep(config, "--check", status=1).stdout
+        self.assertEqual(self.sweep(config, "--check", status=1).stdout, table)
         self.assertEqual(table.count("**Failed:**"), 1)
         self.assertIn("wrong values: 1", table)
+
+    def test_an_edited_table_is_kept(self):
+        config = halo(variants=["fill"])
+        self.sweep(config, "--check")
+        table = self.sweep(config, "--check", "--ranks", "2").stdout
+        self.assertEqual((self.folder / "out/table.md").read_text(), table)
+        self.write("out/table.md", table + "My notes")
+        self.assertIn("out/table-2.md", self.sweep(config, "--check").stderr)
+        self.assertEqual((self.folder / "out/table.md").read_text(), table + "My notes")
+        self.assertEqual((self.folder / "out/table-2.md").read_text(), table)
+
+    def test_an_edited_job_script_is_kept(self):
+        words = ["sweep", "--config", "perlmutter", "--site", "perlmutter", "--out", "out"]
+        script = self.folder / "out/job.sbatch"
+        self.call(*words, "--account", "m1")
+        self.call(*words, "--account", "m2")
+        self.assertIn("m2", script.read_text())
+        script.write_text(script.read_text() + "# mine\n")
+        self.assert_refusal(self.call(*words, "--account", "m3", status=2), "edited")
+        self.assertTrue(script.read_text().endswith("# mine\n"))
 
     def test_results_of_another_config_or_build_are_refused_and_kept(self):
         self.write("boxes", "(1 0\n((0,0,0) (7,7,7) (0,0,0)))")

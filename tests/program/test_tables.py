@@ -11,8 +11,8 @@ PERLMUTTER = [
     ("32", "1024^3", ["0.9380", "2.1102", "1.1455", "1.3571"]),
 ]
 MI250X = [
-    ["FillBoundary", "old sum", "atomic sum", "deterministic sum"],
-    ["0.05021", "4.976", "0.1478", "1.354"],
+    ["4095^2 slab", "FillBoundary", "old sum", "atomic sum", "deterministic sum"],
+    ["Time", "0.05021", "4.976", "0.1478", "1.354"],
 ]
 
 
@@ -32,17 +32,16 @@ class Tables(ProgramTest):
     def test_perlmutter_keeps_the_published_shape_and_owns_up_to_changes(self):
         outcome = self.call("--config", "perlmutter", "--set", "calls=2", "--skip", "amrex")
         table = outcome.stdout
-        self.assertEqual(
-            table_rows(table)[0][:5], ["Function", "# GPU", "n_cell", "Time", "Per call"]
-        )
+        headers = table_rows(table)[0]
+        self.assertEqual(headers[:4], ["Function", "# GPU", "n_cell", "Time"])
+        self.assertEqual(headers[4:], ["Code", "Per call", "Speed-up", "Published per call"])
+        self.assertEqual(column(table, "Code")[2], "halobench sum_atomic")
+        self.assertRegex(table, r"halobench's own implementations.* new SumBndry \(`sum_atomic`\)")
         self.assertEqual(column(table, "Function"), [*LABELS, "gather (ours)"])
         gpus = outcome.result["context"]["gpus"]
         self.assertEqual(column(table, "# GPU")[0], "1" if gpus else "1 CPU rank")
         for shown, record in zip(column(table, "Time"), outcome.records, strict=True):
             self.assertAlmostEqual(float(shown), record["total_seconds"], places=3)
-        medians = [record["seconds_per_call"]["median"] for record in outcome.records]
-        speed_up = float(column(table, "Speed-up")[4].rstrip("×"))
-        self.assertAlmostEqual(speed_up, medians[1] / medians[4], delta=0.01 * speed_up + 0.01)
         self.assertEqual(
             column(table, "Published per call"), ["83.5 µs", "857 µs", "230 µs", "444 µs", ""]
         )
@@ -68,9 +67,22 @@ class Tables(ProgramTest):
         for record in outcome.records:
             record["calls"] = 2000
         header, *rows = table_rows(self.call("report", self.write("r.json", outcome.result)).stdout)
-        self.assertEqual(header[:5], [*MI250X[0], "gather sum (ours)"])
-        self.assertEqual(rows[0][-1], "Time")
-        self.assertIn([*MI250X[1], "", "Published time"], rows)
+        self.assertEqual(header[1:6], [*MI250X[0][1:], "gather sum (ours)"])
+        self.assertEqual(rows[0][0], "Time")
+        self.assertIn(["Published time", *MI250X[1][1:], ""], rows)
+
+    def test_columns_can_be_chosen(self):
+        def headers(*more):
+            return table_rows(self.call("report", stored, *more).stdout)[0]
+
+        stored = ROOT / "results/epyc-2-cores/perlmutter.json"
+        self.assertEqual(len(headers()), 8)
+        self.assertLess({*headers(), "Of copy", "Plan"}, set(headers("--columns", "all")))
+        self.assertEqual(headers("--columns", "gb/s,per-call")[4:], ["GB/s", "Per call"])
+        self.assert_refusal(self.call("report", stored, "--columns=Sped-up", status=2), "Speed-up")
+        self.assert_refusal(self.run_config(halo(), "--columns=Sped-up", status=2), "Speed-up")
+        table = self.run_config(halo(), "--columns", "Spread").stdout
+        self.assertEqual(table_rows(table)[0], ["Case", "Variant", "Spread"])
 
     def test_report_repeats_the_run_and_merges_rank_counts(self):
         config = halo(

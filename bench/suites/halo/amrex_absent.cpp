@@ -9,6 +9,10 @@ std::optional<std::string> amrex_skip_reason(HaloMethod /*method*/, int /*ranks*
   return "this build has no AMReX; run scripts/add-amrex, or configure with AMReX_ROOT";
 }
 
+std::string amrex_version() {
+  return "";
+}
+
 Exchange make_amrex_exchange(const FieldShape& /*shape*/, const HaloOptions& /*options*/,
                              int /*gpu_ordinal*/) {
   throw std::logic_error("this build has no AMReX");

@@ -147,6 +147,8 @@ class AmrexField {
   void exchange() {
     if (is_sum(options_.method)) {
       sum(fabs_);
+    } else if (options_.method == HaloMethod::fill_sync) {
+      fabs_.FillBoundaryAndSync(periodicity_);
     } else {
       fabs_.FillBoundary(periodicity_);
     }
@@ -184,12 +186,16 @@ std::optional<std::string> amrex_skip_reason(HaloMethod method, int ranks, bool 
   return std::nullopt;
 }
 
+std::string amrex_version() {
+  return "AMReX " + amrex::Version();
+}
+
 Exchange make_amrex_exchange(const FieldShape& shape, const HaloOptions& options, int gpu_ordinal) {
   const auto field = std::make_shared<AmrexField>(shape, options, gpu_ordinal);
   return {.boxes = field->boxes(),
           .call = [field] { field->exchange(); },
           .fence = [] { amrex::Gpu::streamSynchronize(); },
-          .peer = "AMReX " + amrex::Version()};
+          .peer = amrex_version()};
 }
 
 }  // namespace halobench::bench

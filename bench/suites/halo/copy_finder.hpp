@@ -38,16 +38,17 @@ struct CopyFinder {
     return n == 0 || (index >= 0 && index < n) ? index : (index % n + n) % n;
   }
 
-  /// Calls `visit(patch, index)` for each copy of `point`, by rising box and then rising index.
+  /// Calls `visit(patch, index)` for each copy of `point` within `margin` of its box's valid
+  /// points, by rising box and then rising index. `margin` is at most `nghost`.
   template <class Visit>
-  KOKKOS_FUNCTION void for_each_copy(const Point& point, Visit visit) const {
+  KOKKOS_FUNCTION void for_each_copy(const Point& point, const Point& margin, Visit visit) const {
     std::int64_t bin = 0;
     for (int axis = 2; axis >= 0; --axis) {
       const int count = static_cast<int>(cuts[axis].size());
       bin = bin * (count + 1) + cuts_up_to(cuts[axis].data(), count, wrap(axis, point[axis]));
     }
     for (std::int64_t entry = bin_starts(bin); entry < bin_starts(bin + 1); ++entry) {
-      visit_images(patches(bin_patches(entry)), point, visit);
+      visit_images(patches(bin_patches(entry)), point, margin, visit);
     }
   }
 
@@ -73,14 +74,15 @@ struct CopyFinder {
 
  private:
   template <class Visit>
-  KOKKOS_FUNCTION void visit_images(const Patch& patch, const Point& point, Visit& visit) const {
+  KOKKOS_FUNCTION void visit_images(const Patch& patch, const Point& point, const Point& margin,
+                                    Visit& visit) const {
     Point first{};
     Point last{};
     Point step{};
     for (int axis = 0; axis < 3; ++axis) {
-      const int lo = patch.lo[axis] - nghost[axis];
+      const int lo = patch.lo[axis] - margin[axis];
       first[axis] = lo + wrap(axis, point[axis] - lo);
-      last[axis] = patch.hi[axis] + nghost[axis];
+      last[axis] = patch.hi[axis] + margin[axis];
       if (first[axis] < lo) return;
       step[axis] = period[axis] > 0 ? period[axis] : last[axis] - lo + 1;
     }

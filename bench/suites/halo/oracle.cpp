@@ -152,8 +152,8 @@ struct Check {
     if (method == HaloMethod::fill && site.patch.holds(site.point)) return original(site);
     bool has_owner = false;
     double value = 0;
-    sites.finder.for_each_copy(site.point, [&](const Patch& patch, const Point& copy) {
-      if (has_owner || !patch.holds(copy)) return;
+    sites.finder.for_each_copy(site.point, {}, [&](const Patch& patch, const Point& copy) {
+      if (has_owner) return;
       has_owner = true;
       value = input_at(input, sites.finder, patch, copy, site.component);
       const bool is_own = &patch == &sites.finder.patches(site.box) && copy[0] == site.point[0] &&
@@ -168,11 +168,12 @@ struct Check {
     double sum = 0;
     int copies = 0;
     int targets = 0;
-    sites.finder.for_each_copy(site.point, [&](const Patch& patch, const Point& copy) {
-      sum += input_at(input, sites.finder, patch, copy, site.component);
-      ++copies;
-      if (patch.holds(copy, dst_nghost)) ++targets;
-    });
+    sites.finder.for_each_copy(site.point, sites.finder.nghost,
+                               [&](const Patch& patch, const Point& copy) {
+                                 sum += input_at(input, sites.finder, patch, copy, site.component);
+                                 ++copies;
+                                 if (patch.holds(copy, dst_nghost)) ++targets;
+                               });
     // Each copy need be read only once, however many targets it has.
     if (copies > 1) tally.values_moved += 1 + static_cast<double>(copies) / targets;
     tally.most_copies = Kokkos::max(tally.most_copies, copies);

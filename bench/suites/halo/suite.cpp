@@ -2,7 +2,9 @@
 #include <cmath>
 
 #include "config/box_file.hpp"
+#include "core/hash.hpp"
 #include "core/registry.hpp"
+#include "core/units.hpp"
 #include "halobench/input_error.hpp"
 #include "halobench/platform/vendor.hpp"
 #include "suites/field_costs.hpp"
@@ -101,6 +103,17 @@ class HaloCase {
     return options;
   }
 
+  /// It is the same for any spelling of a list of boxes.
+  [[nodiscard]] std::string boxes_digest() const {
+    std::uint64_t digest = 0;
+    for (const auto& [lo, hi] : layout_->boxes())
+      digest = extend_hash(digest, lo[0], lo[1], lo[2], hi[0], hi[1], hi[2]);
+    return format_digest(digest);
+  }
+
+  /// The most copies that a sum adds into one point, once a sum has been checked.
+  double most_copies = 1;
+
  private:
   void use_boxes(std::vector<Box> boxes) {
     layout_ = std::make_shared<const Layout>(domain_, std::move(boxes), ranks_);
@@ -128,14 +141,15 @@ class HaloCase {
 /// Any variant's exchange, with the oracle that loads and checks its field.
 class CheckedExchange {
  public:
-  CheckedExchange(const HaloVariant& variant, const HaloSetup& setup)
+  CheckedExchange(const HaloVariant& variant, const HaloSetup& setup, double& most_copies)
       : exchange(variant.set_up(setup)),
         oracle(setup.shape, exchange.boxes),
         options_(setup.options),
         ranks_(setup.ranks),
         is_nodal_(setup.shape.options().nodal != Flags3{}),
         is_peer_(variant.origin == Origin::peer),
-        is_once_(setup.workload.is_once) {}
+        is_once_(setup.workload.is_once),
+        most_copies_(most_copies) {}
 
   Verdict check() {
     const bool is_fill = !is_sum(options_.method);
@@ -154,7 +168,8 @@ class CheckedExchange {
   [[nodiscard]] std::int64_t reset() const {
     oracle.load(Input::positive);
     // Values grow by a factor only where one sum's targets are another's sources.
-    const bool compounds = most_copies_ > 1 && (is_nodal_ || options_.dst_nghost != Index3{});
+    const bool compounds = is_sum(options_.method) && most_copies_ > 1 &&
+                           (is_nodal_ || options_.dst_nghost != Index3{});
     constexpr double spare_exponent = 1000;
     return compounds ? static_cast<std::int64_t>(spare_exponent / std::log2(most_copies_))
                      : unlimited_calls;
@@ -170,7 +185,7 @@ class CheckedExchange {
     exchange.call();
     exchange.fence();
     const Findings findings = oracle.check(input, options_);
-    most_copies_ = ranks_.max(findings.most_copies);
+    most_copies_ = std::max(most_copies_, ranks_.max(findings.most_copies));
     const std::uint64_t wrong = ranks_.sum(findings.wrong_values);
     const std::string example = ranks_.first(findings.example);
     return {.digest = findings.digest,
@@ -185,7 +200,7 @@ class CheckedExchange {
   bool is_nodal_;
   bool is_peer_;
   bool is_once_;
-  double most_copies_ = 1;
+  double& most_copies_;
 };
 
 HaloCase& case_of(Workload& workload) {
@@ -196,11 +211,19 @@ Trial set_up(Workload& workload, const Variant& variant, const Ranks& ranks) {
   HaloCase& halo = case_of(workload);
   const auto checked = std::make_shared<CheckedExchange>(
       halo_variants().at(variant.number),
-      HaloSetup{workload, halo.shape_for(ranks.rank()), halo.options_for(variant), ranks});
+      HaloSetup{workload, halo.shape_for(ranks.rank()), halo.options_for(variant), ranks},
+      halo.most_copies);
   const Exchange& exchange = checked->exchange;
+  const auto check = [checked, &halo, &workload, &ranks] {
+    Verdict verdict = checked->check();
+    verdict.notes = note_idle_ranks(halo.shape_for(ranks.rank()), ranks);
+    if (workload.lookup("boxes_file") != nullptr)
+      verdict.figures.set("boxes_digest", halo.boxes_digest());
+    return verdict;
+  };
   const bool times_phases = workload.get<bool>("phases") && ranks.size() > 1;
   return {.work = {exchange.call, exchange.fence, [checked] { return checked->reset(); }},
-          .check = [checked] { return checked->check(); },
+          .check = check,
           .is_data_sound = [checked] { return checked->oracle.is_finite_and_non_zero(); },
           .figures = [checked] { return checked->exchange.figures; },
           .phased_call = times_phases ? exchange.phased_call : PhasedCall(),
@@ -224,7 +247,8 @@ SkipReason skip_reason(Workload& workload, const Variant& variant,
 
 void add(HaloVariant variant) {
   add_variant("halo", {variant.name, variant.help, variant.origin, true,
-                       is_sum(variant.method) ? "sum" : "fill"});
+                       is_sum(variant.method) ? "sum" : "fill",
+                       variant.method == HaloMethod::fill_sync ? "fill_sync" : ""});
   halo_variants().push_back(std::move(variant));
 }
 
@@ -273,7 +297,8 @@ bool register_halo_once() {
                               {"Unpack", "unpack_seconds", Unit::seconds},
                               {"Messages / rank", "messages", Unit::count},
                               {"Sent / rank", "bytes_sent", Unit::bytes}},
-                  .how_to_shrink = "lower n_cell, nghost or ncomp, or use more nodes"});
+                  .how_to_shrink = "lower n_cell, nghost or ncomp, or use more nodes",
+                  .file_digests = {{"boxes_file", "boxes_digest"}}});
   add_library_variant("fill", Origin::published, HaloMethod::fill,
                       "Ghosts take the value of their valid point");
   add_library_variant("fill_sync", Origin::published, HaloMethod::fill_sync,
@@ -287,6 +312,7 @@ bool register_halo_once() {
   add_library_variant("sum_gather", Origin::ours, HaloMethod::sum_gather,
                       "Sums each point's copies in place, with the same bits everywhere");
   add_amrex_variant("amrex_fill", HaloMethod::fill, "AMReX's FillBoundary");
+  add_amrex_variant("amrex_fill_sync", HaloMethod::fill_sync, "AMReX's FillBoundaryAndSync");
   add_amrex_variant("amrex_sum", HaloMethod::sum_atomic, "AMReX's SumBoundary");
   add_amrex_variant("amrex_sum_deterministic", HaloMethod::sum_deterministic,
                     "AMReX's SumBoundary with its deterministic flag");

@@ -123,6 +123,7 @@ Trial set_up(Workload& workload, const Variant& variant, const Ranks& ranks) {
     Verdict verdict = mesh.check(*deposit, ranks);
     worst = std::max(worst, verdict.figures.get<double>("mass_error"));
     verdict.figures.set("mass_error", worst);
+    verdict.notes = note_idle_ranks(mesh.field.shape(), ranks);
     return verdict;
   };
   return {.work = {[&mesh, deposit] { mesh.run(*deposit); }, no_fence},

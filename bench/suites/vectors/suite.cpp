@@ -71,6 +71,11 @@ class PipelineRun {
               workload.get<bool>("oversubscribe") ? Heap::unlimited : Heap::free_device_bytes()),
         space_(heap_, design) {}
 
+  void load_input() {
+    records_ = Vector<pipeline::Record>(space_);  // frees the old ones first
+    records_ = pipeline::make_input(space_, n_tri_);
+  }
+
   /// Returns the checksum. Complete when it returns.
   std::uint64_t run() { return pipeline::run(space_, records_); }
 
@@ -103,8 +108,7 @@ class PipelineRun {
 
  private:
   std::uint64_t run_on_input(const std::string& prefix) {
-    records_ = Vector<pipeline::Record>(space_);  // frees the old ones first
-    records_ = pipeline::make_input(space_, n_tri_);
+    load_input();
     const auto before = heap_.traffic();
     reset_peak_resident_bytes();
     const std::int64_t faults = page_faults();
@@ -128,7 +132,11 @@ class PipelineRun {
 
 Trial set_up(Workload& workload, const Variant& variant, const Ranks& /*ranks*/) {
   const auto run = std::make_shared<PipelineRun>(workload, design_of(workload, variant));
-  return {.work = {[run] { run->run(); }, no_fence},
+  const auto reset = [run] {
+    run->load_input();
+    return unlimited_calls;
+  };
+  return {.work = {[run] { run->run(); }, no_fence, reset},
           .check = [run] { return run->check(); },
           .is_data_sound = [run] { return run->is_right_when_warm(); },
           .figures = [run] { return run->figures(); }};
