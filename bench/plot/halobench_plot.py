@@ -1,21 +1,24 @@
 #!/usr/bin/env python3
 """Draws halobench result files as one SVG or PNG."""
 
+from __future__ import annotations
+
 import argparse
 import json
 import math
 import re
+import statistics
 import sys
 import textwrap
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-import matplotlib
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.ticker import EngFormatter, LogLocator, NullFormatter, NullLocator
+# The functions that draw import matplotlib, so that --help and the checks of input work without it.
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 SCHEMA = 1
 MAX_PANELS = 24
@@ -25,6 +28,9 @@ COLOURS = ["#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#6
 MARKERS = "osD^vP*Xh<>"
 HATCHES = ["", "//", "..", "xx"]
 NOT_SIZES = {"name", "ranks", "calls", "max_seconds"}
+# What can make two runs of one case differ, besides their device and commit.
+BUILD_FACTS = ["backend", "kokkos", "mpi", "gpu_aware_mpi", "compiler", "build_type", "peer"]
+PROCESSOR_FACTS = ["threads", "gpus"]
 
 Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
@@ -39,6 +45,7 @@ class Point:
     """One timed record."""
 
     machine: str
+    facts: dict[str, str]
     kind: str
     case: dict[str, Any]
     variant: str
@@ -52,13 +59,12 @@ class Point:
     def name(self) -> str:
         return str(self.case["name"])
 
-    def size(self, parameter: str) -> float | None:
-        """A list of sides counts as their product."""
+    def sides(self, parameter: str) -> tuple[float, ...]:
+        """Empty unless the parameter is a positive number, or a list of them."""
         value = self.case.get(parameter)
         sides = value if isinstance(value, list) else [value]
-        if parameter in NOT_SIZES or any(type(side) not in (int, float) for side in sides):
-            return None
-        return float(math.prod(sides)) or None
+        are_sizes = all(type(side) in (int, float) and side > 0 for side in sides)
+        return tuple(sides) if are_sizes and parameter not in NOT_SIZES else ()
 
 
 @dataclass(frozen=True)
@@ -76,6 +82,11 @@ def group(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[I
     return groups
 
 
+def facts_of(context: dict[str, Any]) -> dict[str, str]:
+    facts = {name: context[name] for name in BUILD_FACTS + PROCESSOR_FACTS if name in context}
+    return {name: str(fact) for name, fact in (facts | context.get("environment", {})).items()}
+
+
 def read_points(path: Path) -> list[Point]:
     try:
         result = json.loads(path.read_bytes())
@@ -85,6 +96,7 @@ def read_points(path: Path) -> list[Point]:
         return [
             Point(
                 f"{context['device']}, commit {context['commit'][:7]}",
+                facts_of(context),
                 record["kind"],
                 {"name": ""} | record["case"],
                 record["variant"],
@@ -96,11 +108,52 @@ def read_points(path: Path) -> list[Point]:
             )
             for record in result["results"]
             if (times := record.get("seconds_per_call"))
+            and not (record.get("origin") == "peer" and record.get("finding"))
         ]
     except OSError as error:
         raise InputError(f"{path}: cannot read it ({error.strerror})") from error
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         raise InputError(f"{path}: it is not a whole result file ({error!r})") from error
+
+
+def label_sources(points: list[Point]) -> list[Point]:
+    """Adds to each machine's name the facts that set its runs apart."""
+    differing: dict[str, set[str]] = {}
+    for machine, own in group(points, lambda point: point.machine).items():
+        differing[machine] = set()
+        for name in {name for point in own for name in point.facts}:
+            # The steps of one sweep differ in their processors, but they form one curve.
+            by_ranks = group(own, lambda point: point.ranks).values()
+            for rivals in by_ranks if name in PROCESSOR_FACTS else [own]:
+                if len({point.facts.get(name) for point in rivals}) > 1:
+                    differing[machine].add(name)
+
+    def label(point: Point) -> str:
+        names = sorted(differing[point.machine] & point.facts.keys())
+        return ", ".join([point.machine, *(f"{name} {point.facts[name]}" for name in names)])
+
+    return [replace(point, machine=label(point)) for point in points]
+
+
+def merge_repeats(points: list[Point]) -> list[Point]:
+    """Runs of the same work count as their median, with error bars that span them all."""
+
+    def work(point: Point) -> str:
+        case = point.case | {"calls": 0, "max_seconds": 0}
+        parts = [point.machine, point.kind, case, point.variant, point.ranks]
+        return json.dumps(parts, sort_keys=True)
+
+    return [
+        replace(
+            runs[0],
+            median=statistics.median(run.median for run in runs),
+            quartiles=(
+                min(run.quartiles[0] for run in runs),
+                max(run.quartiles[1] for run in runs),
+            ),
+        )
+        for runs in group(points, work).values()
+    ]
 
 
 def variant_panels(points: list[Point], _parameter: str | None) -> list[Panel]:
@@ -115,18 +168,22 @@ def panels_along(points: list[Point], parameter: str) -> list[Panel]:
         others |= {parameter: "", "ranks": point.ranks}
         return tuple((key, json.dumps(value)) for key, value in sorted(others.items()))
 
-    sets = group((point for point in points if point.size(parameter)), rest)
+    sets = group((point for point in points if point.sides(parameter)), rest)
     shared = {pair for pair in next(iter(sets), ()) if all(pair in key for key in sets)}
-    is_product = any(isinstance(point.case.get(parameter), list) for point in points)
+    is_product = any(len(set(point.sides(parameter))) > 1 for point in points)
+
+    def size(point: Point) -> float:
+        return math.prod(point.sides(parameter)[: None if is_product else 1])
+
     return [
         Panel(
             " ".join([own[0].kind, *("=".join(pair) for pair in key if pair not in shared)]),
             own,
             parameter + (", product of the sides" if is_product else ""),
-            lambda point: point.size(parameter) or 0,
+            size,
         )
         for key, own in sets.items()
-        if len({point.size(parameter) for point in own}) > 1
+        if len(set(map(size, own))) > 1
     ]
 
 
@@ -187,6 +244,8 @@ def error_bars(points: list[Point]) -> list[list[float]]:
 
 
 def mark_times(axis: Any, points: list[Point]) -> None:
+    from matplotlib.ticker import EngFormatter, LogLocator, NullFormatter
+
     span = max(point.median for point in points) / min(point.median for point in points)
     steps = (1,) if span > 300 else (1, 2, 5) if span > 4 else (1, 1.5, 2, 3, 4, 5, 6, 8)
     axis.set_major_locator(LogLocator(subs=steps))
@@ -196,12 +255,27 @@ def mark_times(axis: Any, points: list[Point]) -> None:
     axis.grid(alpha=0.3)
 
 
-def draw_bars(axes: Axes, panel: Panel) -> None:
-    several = len({point.ranks for point in panel.points}) > 1
+def row_labeller(points: list[Point]) -> Callable[[Point], str]:
+    """A case's name, and what sets it apart from others of that name."""
+    several = len({point.ranks for point in points}) > 1
+    differing = {
+        name: [
+            key
+            for key in own[0].case
+            if key not in NOT_SIZES and len({repr(point.case.get(key)) for point in own}) > 1
+        ]
+        for name, own in group(points, lambda point: point.name).items()
+    }
 
     def label(point: Point) -> str:
-        return point.name + (f", ranks={point.ranks}" if several else "")
+        values = [f"{key}={point.case.get(key)}" for key in differing[point.name]]
+        return ", ".join([point.name, *values, *([f"ranks={point.ranks}"] if several else [])])
 
+    return label
+
+
+def draw_bars(axes: Axes, panel: Panel) -> None:
+    label = row_labeller(panel.points)
     rows = list(group(panel.points, label))
     series = series_of(panel)
     height = 0.8 / len(series)
@@ -224,6 +298,8 @@ def draw_bars(axes: Axes, panel: Panel) -> None:
 
 
 def draw_curves(axes: Axes, panel: Panel, x_of: Callable[[Point], float]) -> None:
+    from matplotlib.ticker import EngFormatter, NullLocator
+
     for number, (name, points) in enumerate(series_of(panel).items()):
         points.sort(key=x_of)
         axes.errorbar(
@@ -245,11 +321,16 @@ def draw_curves(axes: Axes, panel: Panel, x_of: Callable[[Point], float]) -> Non
 
 
 def count_bars(panel: Panel) -> int:
-    rows = {(point.name, point.ranks) for point in panel.points}
+    rows = set(map(row_labeller(panel.points), panel.points))
     return 0 if panel.x_of else len(rows) * (len(series_of(panel)) + 1)
 
 
 def draw(panels: list[Panel]) -> Figure:
+    from matplotlib import rcParams
+    from matplotlib.figure import Figure
+
+    # Dollar signs in a name are not mathematics, and an SVG's text stays searchable.
+    rcParams.update({"text.parse_math": False, "svg.fonttype": "none"})
     if len(panels) > MAX_PANELS or sum(map(count_bars, panels)) > MAX_BARS:
         raise InputError("there is too much for one picture; narrow it with --only")
     heights = [4 if panel.x_of else 1.3 + 0.16 * count_bars(panel) for panel in panels]
@@ -280,17 +361,15 @@ def plot(arguments: argparse.Namespace) -> None:
     points = [
         point
         for path in arguments.results
-        for file in (sorted(path.glob("*.json")) if path.is_dir() else [path])
+        for file in (sorted(path.glob("[!.]*.json")) if path.is_dir() else [path])
         for point in read_points(file)
         if re.search(arguments.only, f"{point.kind}/{point.name}/{point.variant}")
     ]
     if not points:
         raise InputError("no timed record is left to draw; published figures are not drawn")
-    panels = choose_panels(points, arguments.view, arguments.x)
+    panels = choose_panels(merge_repeats(label_sources(points)), arguments.view, arguments.x)
     if not panels:
         raise InputError("no cases differ in that alone; try --view variants")
-    # Dollar signs in a name are not mathematics, and an SVG's text stays searchable.
-    matplotlib.rcParams.update({"text.parse_math": False, "svg.fonttype": "none"})
     draw(panels).savefig(out)
 
 
@@ -306,6 +385,9 @@ def main() -> int:
         plot(parser.parse_args())
     except (InputError, OSError, re.error) as error:
         print(f"halobench: {error}", file=sys.stderr)
+        return 2
+    except ModuleNotFoundError as error:
+        print(f"halobench: {error.name} is not installed; plots need matplotlib", file=sys.stderr)
         return 2
     return 0
 
