@@ -47,11 +47,13 @@ target_link_libraries(halobench_device PRIVATE halobench::deposit halobench_host
 halobench_set_flags(halobench_harness)
 halobench_set_flags(halobench_device)
 
-# Their bits must be the same on every machine.
+# Their bits must be the same on every machine. A generator expression would add the flags of that
+# target's dependencies after its own, and with Clang and icpx those turn fusing back on.
+get_target_property(reproducible_flags halobench_reproducible INTERFACE_COMPILE_OPTIONS)
 set_source_files_properties(
   suites/deposit/inputs.cpp suites/deposit/reference.cpp suites/deposit/reproducible.cpp
   suites/ghost_layout/suite.cpp suites/particle_mesh/suite.cpp PROPERTIES
-  COMPILE_OPTIONS "$<TARGET_PROPERTY:halobench_reproducible,INTERFACE_COMPILE_OPTIONS>"
+  COMPILE_OPTIONS "${reproducible_flags}"
   COMPILE_DEFINITIONS "$<TARGET_PROPERTY:halobench_reproducible,INTERFACE_COMPILE_DEFINITIONS>")
 
 include(${PROJECT_SOURCE_DIR}/cmake/AmrexPeer.cmake)

@@ -64,6 +64,15 @@ class Architecture(unittest.TestCase):
         ]
         self.assertEqual(readers, [])
 
+    def test_no_flag_turns_fusing_back_on(self):
+        """GCC would not notice, but with Clang and icpx the last of these flags wins."""
+        commands = json.loads((BUILD / "compile_commands.json").read_text())
+        unfused = [one for one in commands if "-ffp-contract=off" in one["command"]]
+        self.assertGreater(len(unfused), 5)
+        for one in unfused:
+            later_flags = one["command"].split("-ffp-contract=off")[-1]
+            self.assertNotRegex(later_flags, "-fno-fast-math|-fp-model", one["file"])
+
     def test_each_public_header_compiles_alone(self):
         commands = json.loads((BUILD / "compile_commands.json").read_text())
         example = next(one for one in commands if one["file"].endswith("deposit_own_physics.cpp"))
