@@ -257,12 +257,8 @@ void keep_defaults(const Section& section, std::vector<Column>& columns) {
   const auto need = [](const Column& column) {
     return std::ranges::find(headers_by_need, column.header);
   };
-  while (columns.size() > most)
-    columns.erase(
-        std::max_element(columns.rbegin(), columns.rend(),
-                         [&](const Column& a, const Column& b) { return need(a) < need(b); })
-            .base() -
-        1);
+  // Among columns of equal need, the last goes first.
+  while (columns.size() > most) columns.erase(std::ranges::minmax_element(columns, {}, need).max);
 }
 
 /// In the order that they are named. A name with a comma, which the command line splits at, is

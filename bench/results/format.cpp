@@ -9,32 +9,33 @@
 
 namespace halobench::bench {
 
-// The codec finds all of these by their argument's type.
+// The codec finds all of these by their argument's type, so they cannot be in an unnamed namespace.
+// NOLINTBEGIN(misc-use-anonymous-namespace)
 
-constexpr auto names_of(Status /*any*/) {
+static constexpr auto names_of(Status /*any*/) {
   return std::array{"ok", "skipped", "failed"};
 }
-constexpr auto names_of(Origin /*any*/) {
+static constexpr auto names_of(Origin /*any*/) {
   return origin_names;
 }
-constexpr auto names_of(Unit /*any*/) {
+static constexpr auto names_of(Unit /*any*/) {
   return std::array{"count", "seconds", "bytes", "scientific", "ratio", "text", "nanoseconds_each"};
 }
 
-void from_json(const Json& json, Target& target) {
+static void from_json(const Json& json, Target& target) {
   target = Target::parse(json, "target");
 }
-void to_json(Json& json, const Target& target) {
+static void to_json(Json& json, const Target& target) {
   json = target.written;
 }
-void from_json(const Json& json, StoredConfig& config) {
+static void from_json(const Json& json, StoredConfig& config) {
   config = StoredConfig(json);
 }
-void to_json(Json& json, const StoredConfig& config) {
+static void to_json(Json& json, const StoredConfig& config) {
   json = config.document;
 }
 
-void fields(auto& io, Times& times) {
+static void fields(auto& io, Times& times) {
   io.required("median", times.median);
   io.required("spread", times.spread);
   io.defaulted("mean", times.mean);
@@ -47,14 +48,14 @@ void fields(auto& io, Times& times) {
   io.check(times.median > 0, "a time is not positive");
 }
 
-void fields(auto& io, SpeedUp& speed_up) {
+static void fields(auto& io, SpeedUp& speed_up) {
   io.required("over", speed_up.over);
   io.required("ratio", speed_up.ratio);
   io.required("low", speed_up.low);
   io.required("high", speed_up.high);
 }
 
-void fields(auto& io, Measurement& timed) {
+static void fields(auto& io, Measurement& timed) {
   io.required("total_seconds", timed.total_seconds);
   io.defaulted("noisy", timed.is_noisy);
   io.optional("useful_bytes", timed.useful_bytes);
@@ -66,20 +67,20 @@ void fields(auto& io, Measurement& timed) {
   io.required("seconds_per_call", timed.per_call);
 }
 
-void fields(auto& io, Profile::OverRanks& seconds) {
+static void fields(auto& io, Profile::OverRanks& seconds) {
   io.required("min", seconds.min);
   io.required("mean", seconds.mean);
   io.required("max", seconds.max);
 }
 
-void fields(auto& io, Profile::Region& region) {
+static void fields(auto& io, Profile::Region& region) {
   io.required("name", region.name);
   io.required("calls", region.calls);
   io.required("exclusive", region.exclusive);
   io.required("inclusive", region.inclusive);
 }
 
-void fields(auto& io, Profile::Memory& memory) {
+static void fields(auto& io, Profile::Memory& memory) {
   io.required("space", memory.space);
   io.required("name", memory.name);
   io.required("allocations", memory.allocations);
@@ -88,7 +89,7 @@ void fields(auto& io, Profile::Memory& memory) {
   io.required("peak_bytes", memory.peak_bytes);
 }
 
-void fields(auto& io, Profile& profile) {
+static void fields(auto& io, Profile& profile) {
   io.required("seconds", profile.seconds);
   io.required("regions", profile.regions);
   io.required("memory", profile.memory);
@@ -96,7 +97,7 @@ void fields(auto& io, Profile& profile) {
   io.optional("others_by_inclusive", profile.others_by_inclusive);
 }
 
-void fields(auto& io, CaseId& id) {
+static void fields(auto& io, CaseId& id) {
   io.required("kind", id.kind);
   io.named("case", id.case_name, id.parameters);
   io.required("case_number", id.case_number);
@@ -104,12 +105,12 @@ void fields(auto& io, CaseId& id) {
   io.optional("series", id.series);
 }
 
-void fields(auto& io, CaseNotRun& entry) {
+static void fields(auto& io, CaseNotRun& entry) {
   fields(io, static_cast<CaseId&>(entry));
   io.required("command", entry.command);
 }
 
-void fields(auto& io, Record& record) {
+static void fields(auto& io, Record& record) {
   fields(io, static_cast<CaseId&>(record));
   io.required("variant", record.variant);
   io.optional("origin", record.origin);
@@ -135,12 +136,12 @@ void fields(auto& io, Record& record) {
            "a published time needs seconds and calls");
 }
 
-void fields(auto& io, RankPlace::Gpu& gpu) {
+static void fields(auto& io, RankPlace::Gpu& gpu) {
   io.required("name", gpu.name);
   io.required("bus_id", gpu.bus_id);
 }
 
-void fields(auto& io, RankPlace& place) {
+static void fields(auto& io, RankPlace& place) {
   io.required("host", place.host);
   io.required("cores", place.cores);
   io.required("threads", place.threads);
@@ -148,12 +149,12 @@ void fields(auto& io, RankPlace& place) {
   io.optional("visible_gpus", place.visible_gpus);
 }
 
-void fields(auto& io, Machine::ManagedMemory& managed) {
+static void fields(auto& io, Machine::ManagedMemory& managed) {
   io.required("built", managed.is_built);
   io.required("settings", managed.settings);
 }
 
-void fields(auto& io, Machine& machine) {
+static void fields(auto& io, Machine& machine) {
   io.defaulted("date", machine.date);
   io.required("kokkos", machine.kokkos);
   io.required("backend", machine.backend);
@@ -172,7 +173,7 @@ void fields(auto& io, Machine& machine) {
   io.optional("empty_launch_seconds", machine.empty_launch_seconds);
 }
 
-void fields(auto& io, Context& context) {
+static void fields(auto& io, Context& context) {
   io.optional("version", context.version);
   io.optional("commit", context.commit);
   io.optional("compiler", context.compiler);
@@ -190,14 +191,14 @@ void fields(auto& io, Context& context) {
   io.optional("same_work", context.is_same_work);
 }
 
-void fields(auto& io, FigureColumn& column) {
+static void fields(auto& io, FigureColumn& column) {
   io.required("header", column.header);
   io.required("key", column.key);
   io.required("unit", column.unit);
   io.optional("second_key", column.second_key);
 }
 
-void fields(auto& io, KindInfo& kind) {
+static void fields(auto& io, KindInfo& kind) {
   io.optional("columns", kind.columns);
   io.optional("defaults", kind.defaults);
   io.optional("sampling_parameters", kind.sampling_parameters);
@@ -207,13 +208,13 @@ void fields(auto& io, KindInfo& kind) {
   io.check(kind.defaults.is_object(), "the defaults are not an object");
 }
 
-void fields(auto& io, Attempt& attempt) {
+static void fields(auto& io, Attempt& attempt) {
   io.required("finished_cases", attempt.finished_cases);
   io.required("context", attempt.context);
 }
 
 /// All but the records, which are written a line at a time.
-void fields(auto& io, Result& result) {
+static void fields(auto& io, Result& result) {
   io.defaulted("complete", result.is_complete);
   io.required("context", result.context);
   io.optional("kinds", result.kinds);
@@ -222,6 +223,8 @@ void fields(auto& io, Result& result) {
   io.optional("step_failure", result.step_failure);
   io.check(!result.context.config.empty(), "the context has no config");
 }
+
+// NOLINTEND(misc-use-anonymous-namespace)
 
 namespace {
 

@@ -41,7 +41,7 @@ class JobPlan {
   /// Calls `use` on the case's workload. An InputError from it comes back naming the case.
   /// Collective.
   template <class Use>
-  void with_workload(const Case& one, Use use) {
+  void with_workload(const Case& one, const Use& use) {
     try {
       Workload workload = one.workload(files_);
       workload.is_once = options_.once;

@@ -19,14 +19,15 @@ constexpr const char* no_trace = "[]\n";
 
 void require_distinct_files(const RunOptions& options, const JobPlan& plan) {
   std::set<fs::path> files;
-  for (const auto& path : {options.out, options.benchmark_out, options.trace}) {
-    if (!path) continue;
+  for (const auto& output : {options.out, options.benchmark_out, options.trace}) {
+    if (!output) continue;
+    const std::string& path = *output;
     std::error_code ignored;  // opening the file reports it
-    if (!files.insert(fs::weakly_canonical(fs::absolute(*path, ignored), ignored)).second)
-      throw InputError(*path + ": it is the same file as another output; name another");
+    if (!files.insert(fs::weakly_canonical(fs::absolute(path, ignored), ignored)).second)
+      throw InputError(path + ": it is the same file as another output; name another");
     for (const std::string& input : plan.input_paths()) {
-      if (fs::equivalent(*path, input, ignored))
-        throw InputError(*path + ": it is an input of this run; name another");
+      if (fs::equivalent(path, input, ignored))
+        throw InputError(path + ": it is an input of this run; name another");
     }
   }
 }

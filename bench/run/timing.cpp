@@ -135,6 +135,7 @@ Timer::Timer(const Ranks& ranks) : ranks_(ranks) {
   benchmark::Initialize(&count, as_argv(flags).data());
 }
 
+// NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): the library's registry owns a benchmark
 void Timer::take_round(const std::string& name, const Timed& work, const TimingOptions& options,
                        Round round, Timing& timing) {
   Sampler sampler(ranks_, work, options);
@@ -165,7 +166,6 @@ void Timer::take_round(const std::string& name, const Timed& work, const TimingO
   const std::int64_t batches = (batches_left + rounds_left - 1) / rounds_left;
   samples.reserve(batches);
   benchmark::ClearRegisteredBenchmarks();  // here, as the last one may have thrown
-  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library's registry owns it
   benchmark::RegisterBenchmark(name.c_str(), loop)->UseManualTime()->Iterations(batches);
   SilentReporter reporter;
   const double waited_before = seconds_waited_for_cores();
@@ -186,6 +186,7 @@ Timing Timer::measure(const std::string& name, const Timed& work, const TimingOp
   take_round(name, work, options, {0, 1}, timing);
   return timing;
 }
+// NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
 
 Values time_phases(const Trial& trial, std::int64_t calls, const Ranks& ranks) {
   using Clock = std::chrono::steady_clock;

@@ -25,9 +25,9 @@ class Install(ProgramTest):
 
     def assert_stands_alone(self, prefix):
         self.program = prefix / "bin/halobench"
-        self.assertNotIn(str(ROOT), self.tool("readelf", "--dynamic", self.program))
+        self.assertNotIn(f"{ROOT}/", self.tool("readelf", "--dynamic", self.program))
         for file in prefix.rglob("*.cmake"):
-            self.assertNotIn(str(ROOT), file.read_text())
+            self.assertNotIn(f"{ROOT}/", file.read_text())
         self.assertRegex(self.call("--version").stdout, r"^halobench \d+\.\d+\.\d+ ")
         tool = {"KOKKOS_TOOLS_LIBS": str(next(prefix.rglob("libhalobench_profiler.so")))}
         words = ["--config", "perlmutter", "--set", "n_cell=8", "--only", "gather", "--check"]

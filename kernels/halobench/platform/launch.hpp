@@ -40,13 +40,10 @@ inline Schedule choose_schedule(std::optional<Schedule> wanted) {
 /// Calls `use.template operator()<schedule>()`. A GPU build compiles only its own.
 template <class Use>
 void with_schedule([[maybe_unused]] Schedule schedule, Use use) {
-  if constexpr (on_gpu) {
-    use.template operator()<Schedule::gpu>();
-  } else if (schedule == Schedule::gpu) {
-    use.template operator()<Schedule::gpu>();
-  } else {
-    use.template operator()<Schedule::cpu>();
+  if constexpr (!on_gpu) {
+    if (schedule == Schedule::cpu) return use.template operator()<Schedule::cpu>();
   }
+  use.template operator()<Schedule::gpu>();
 }
 
 using Range = Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<int>>;
