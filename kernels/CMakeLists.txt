@@ -36,6 +36,7 @@ add_library(halobench_kernels STATIC
   halobench/messages/detail/window.cpp
   halobench/messages/gpu_aware_mpi.cpp
   halobench/messages/transport_support.cpp
+  halobench/platform/communicator.cpp
   halobench/platform/ieee_arithmetic.cpp
   halobench/platform/spaces.cpp
   halobench/platform/vendor.cpp

@@ -23,6 +23,24 @@ TEST(Grid, SplitsAsAmrexDoes) {
   EXPECT_EQ(split_domain({4, 4, 4}, {2, 2, 2})[1].lo, (Index3{2, 0, 0}));
 }
 
+TEST(Grid, ADomainMayLackDirectionsAndStartAnywhere) {
+  EXPECT_EQ(split_domain({6, 4}, {3, 4}, {-3, 7}),
+            (std::vector<Box>{{{-3, 7, 0}, {-1, 10, 0}}, {{0, 7, 0}, {2, 10, 0}}}));
+  const Problem line{{{6}}, split_domain({6}, {6}), {{2}}};
+  EXPECT_EQ(line.shape(0, 1).storage(0).points, (Box{{-2, 0, 0}, {7, 0, 0}}));
+  const Problem too_wide{line.domain, line.boxes, {{2, 2}}};
+  EXPECT_THROW(std::ignore = too_wide.shape(0, 1), InputError);
+  EXPECT_THROW(Layout({{6}, {}}, {{{0, 0}, {5, 1}}}, 1), InputError);
+  EXPECT_THROW(split_domain({6, 0, 6}, {6, 6, 6}), InputError);
+  EXPECT_THROW(split_domain({6}, {6}, {max_cells_per_side}), InputError);
+}
+
+TEST(Grid, BoxesMayLieBeyondAWallOnly) {
+  const std::vector<Box> layer{{{0, -4}, {7, -1}}};
+  EXPECT_EQ(Layout({{8, 8}, {true, false}}, layer, 2).boxes().size(), 1U);
+  EXPECT_THROW(Layout({{8, 8}, {false, true}}, layer, 2), InputError);
+}
+
 TEST(Grid, EachRankGetsACompactPieceOfTheCurve) {
   const Index3 n_cell{64, 64, 64};
   const Layout layout({n_cell}, split_domain(n_cell, {8, 8, 8}), 8);

@@ -18,7 +18,14 @@ namespace {
 
 using detail::MeshAxis;
 
-void require_valid(const FieldOptions& field, const MeshOptions& options) {
+void require_valid(const FieldShape& shape, const MeshOptions& options) {
+  const FieldOptions& field = shape.options();
+  const Domain& domain = shape.layout().domain();
+  const auto is_inside = [&](const Box& box) { return intersection(box, domain.cells()) == box; };
+  if (domain.dimensions() != 3 || domain.lo != Index3{} ||
+      !std::ranges::all_of(shape.layout().boxes(), is_inside)) {
+    throw InputError("shape: masses need a 3D domain that starts at 0 and holds all boxes");
+  }
   if (field.ncomp != 1 || field.nodal != Flags3{}) {
     throw InputError("field: masses need one cell-centred component; give such a field");
   }
@@ -109,7 +116,7 @@ struct MeshDeposit::State {
   State(const ExecutionSpace& space, FieldShape planned, MPI_Comm original,
         const MeshOptions& given)
       : shape(std::move(planned)), options(given), comm(original), tally(space, 0) {
-    require_valid(shape.options(), options);
+    require_valid(shape, options);
     succeed_or_throw_together(comm.get(), [&] {
       if (shape.is_borrowed()) throw InputError("shape: a mesh deposit cannot use borrowed boxes");
       detail::require_ieee_arithmetic<MeshDeposit>(space, detail::FusedMultiplyAdd::refused);

@@ -19,6 +19,10 @@ constexpr Index3 operator-(const Index3& a, const Index3& b) {
   return {a[0] - b[0], a[1] - b[1], a[2] - b[2]};
 }
 
+constexpr Index3 elementwise_max(const Index3& a, const Index3& b) {
+  return {std::max(a[0], b[0]), std::max(a[1], b[1]), std::max(a[2], b[2])};
+}
+
 /// The points from `lo` to `hi`, both included.
 struct Box {
   Index3 lo{};

@@ -59,6 +59,11 @@ void FieldShape::require_indexable() const {
     throw InputError("ncomp: " + std::to_string(options_.ncomp) + " is impossible; use 1 to " +
                      std::to_string(max_ncomp));
   }
+  for (int axis = layout_->domain().dimensions(); axis < 3; ++axis) {
+    if (options_.nghost[axis] == 0 && !options_.nodal[axis]) continue;
+    throw InputError(std::string(options_.nodal[axis] ? "nodal" : "nghost") +
+                     ": it has more directions than the domain; leave those out");
+  }
   double values = 0;
   for (int box = 0; box < std::ssize(layout_->boxes()); ++box) {
     const Index3 n = valid(box).grown(options_.nghost).extent();

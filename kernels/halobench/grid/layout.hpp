@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -11,16 +12,30 @@ namespace halobench {
 inline constexpr int max_cells_per_side = 1 << 29;
 inline constexpr int max_boxes = 1 << 21;
 
-/// Cells 0 to n_cell - 1 in each direction.
+/// `n_cell` cells from `lo` on. Leave out the last one or two entries of `n_cell` for a 2D or 1D
+/// domain, whose boxes have index 0 in the missing directions.
 struct Domain {
   Index3 n_cell{};
   Flags3 periodic{true, true, true};
+  Index3 lo{};
+
+  bool operator==(const Domain&) const = default;
+
+  [[nodiscard]] int dimensions() const {
+    return n_cell[2] != 0 ? 3 : 1 + static_cast<int>(n_cell[1] != 0);
+  }
+  /// Throws InputError if it has no cells, or an index beyond `max_cells_per_side`.
+  [[nodiscard]] Box cells() const;
+  /// The distance between two images along `axis`, or 0 if there are none.
+  [[nodiscard]] int period(int axis) const { return periodic[axis] ? n_cell[axis] : 0; }
 };
 
-/// Splits the domain as AMReX's `BoxArray::maxSize` does. Boxes are numbered x fastest.
-std::vector<Box> split_domain(const Index3& n_cell, const Index3& max_grid_size);
+/// Splits a domain as AMReX's `BoxArray::maxSize` does. Boxes are numbered x fastest.
+std::vector<Box> split_domain(const Index3& n_cell, const Index3& max_grid_size,
+                              const Index3& lo = {});
 
-/// Disjoint boxes of cells in a domain, and the rank that holds each. Holes are allowed.
+/// Disjoint boxes of cells in a domain, and the rank that holds each. Holes are allowed, and so
+/// are boxes beyond a wall that is not periodic.
 /// Every rank builds the same layout; nothing here communicates.
 class Layout {
  public:
@@ -34,7 +49,11 @@ class Layout {
   [[nodiscard]] int ranks() const { return static_cast<int>(boxes_of_.size()); }
   [[nodiscard]] int rank_of(int box) const { return rank_of_[box]; }
   /// The numbers of a rank's boxes, in rising order. A rank may have none.
-  [[nodiscard]] std::span<const int> boxes_of(int rank) const { return boxes_of_.at(rank); }
+  [[nodiscard]] std::span<const int> boxes_of(int rank) const {
+    return rank >= 0 && rank < ranks() ? boxes_of_[rank] : std::span<const int>();
+  }
+  /// Equal layouts have equal fingerprints.
+  [[nodiscard]] std::uint64_t fingerprint() const { return fingerprint_; }
 
   /// Calls `visit(number, shift)` for each box that meets `cells` when moved by `shift`,
   /// a whole number of periods.
@@ -63,6 +82,7 @@ class Layout {
   detail::BoxTree tree_;
   std::vector<int> rank_of_;
   std::vector<std::vector<int>> boxes_of_;
+  std::uint64_t fingerprint_ = 0;
 };
 
 }  // namespace halobench

@@ -2,10 +2,23 @@
 
 #include <mpi.h>
 
+#include <cstdint>
 #include <exception>
-#include <stdexcept>
+#include <vector>
 
+// On MPI_COMM_SELF, these functions call no MPI, which therefore need not be running.
 namespace halobench {
+
+/// Both throw InputError unless MPI is running and `comm` is an intracommunicator.
+int rank_in(MPI_Comm comm);
+int size_of(MPI_Comm comm);
+
+/// Collective.
+std::uint64_t reduce_over(MPI_Comm comm, std::uint64_t value, MPI_Op operation);
+
+/// If `failure` is set on any rank of `comm`, this throws on all. A rank without one throws the
+/// message of the lowest that has one, as an InputError if that is one. Collective.
+void throw_together(MPI_Comm comm, const std::exception_ptr& failure);
 
 /// Runs `work`. If it throws on any rank of `comm`, this throws on all. Collective.
 template <class Work>
@@ -16,19 +29,24 @@ void succeed_or_throw_together(MPI_Comm comm, Work work) {
   } catch (...) {
     failure = std::current_exception();
   }
-  int failures = failure ? 1 : 0;
-  MPI_Allreduce(MPI_IN_PLACE, &failures, 1, MPI_INT, MPI_SUM, comm);
-  if (failure) std::rethrow_exception(failure);
-  if (failures > 0) throw std::runtime_error("halobench: another rank could not build its plan");
+  throw_together(comm, failure);
 }
+
+/// An argument that every rank must give alike.
+struct CommonArgument {
+  const char* name;
+  std::uint64_t fingerprint;
+};
+
+/// Throws InputError on every rank, naming the first argument in which the ranks differ.
+/// Collective. All ranks must list the same names.
+void require_agreement(MPI_Comm comm, const std::vector<CommonArgument>& arguments);
 
 /// A private copy of a communicator. Making and destroying it are collective.
 class DuplicateComm {
  public:
   explicit DuplicateComm(MPI_Comm comm) { MPI_Comm_dup(comm, &comm_); }
-  ~DuplicateComm() {
-    if (comm_ != MPI_COMM_NULL) MPI_Comm_free(&comm_);
-  }
+  ~DuplicateComm() { MPI_Comm_free(&comm_); }
   DuplicateComm(const DuplicateComm&) = delete;
   DuplicateComm& operator=(const DuplicateComm&) = delete;
 

@@ -65,7 +65,10 @@ std::int64_t lines_touched(const Tile& tile) {
 TileSchedule schedule_independent_tiles(const RegionList& work) {
   constexpr Index3 bar{RegionList::max_side, cpu_tuning::halo_bar_rows, cpu_tuning::halo_bar_rows};
   const auto tiles = cut_and_sort(
-      work, bar, [](const Region& region) { return Index3{region.points.lo[0], 0, 0}; },
+      work, bar,
+      [](const Region& region) {
+        return Index3{region.points.lo[0], -max_cells_per_side, -max_cells_per_side};
+      },
       [](const Region& region, const Index3& block, const Box& part) {
         const Index3& box = region.box_corner;
         return std::array{block[2], block[1],   box[2],     box[1],
