@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(halobench VERSION 0.4.0 LANGUAGES CXX)
 
 option(HALOBENCH_PROGRAM "Build the program, not just the library" ${PROJECT_IS_TOP_LEVEL})
@@ -12,13 +12,13 @@ set(HALOBENCH_REQUIRED_BACKEND "" CACHE STRING "Stop unless Kokkos has this back
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
-set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/KokkosChecks.cmake)
+include(cmake/Compiler.cmake)
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI REQUIRED COMPONENTS CXX)
 

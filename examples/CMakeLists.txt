@@ -1,5 +1,5 @@
 # A project of its own. It takes halobench from an installation, or from -DHALOBENCH_GIT=URL.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(halobench_examples LANGUAGES CXX)
 
 if(HALOBENCH_GIT)

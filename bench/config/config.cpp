@@ -98,7 +98,7 @@ void apply_object(Settings& settings, const Json& object, const std::string& pat
 
   std::map<std::string, std::string> given;  // parameter or group -> where
   const auto set = [&](const std::string& name, const Json& list, const std::string& where) {
-    const Parameter& parameter = find_by_name(parameters, &Parameter::name, name, where);
+    const Parameter& parameter = parameters[require_one_of(name, parameter_names, where)];
     const auto [first, is_first] =
         given.emplace(parameter.group.empty() ? name : parameter.group, where);
     if (!is_first) throw InputError(where + ": it clashes with " + first->second + "; keep one");

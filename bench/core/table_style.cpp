@@ -13,8 +13,9 @@
 namespace halobench::bench {
 namespace {
 
-const Json& member(const Json& object, const std::string& path, const std::string& key) {
-  if (!object.contains(key)) throw InputError(key_path(path, key) + ": it is missing; add it");
+const Json& member(const Json& object, std::string_view path, const char* key) {
+  if (!object.contains(key))
+    throw InputError(key_path(std::string(path), key) + ": it is missing; add it");
   return object[key];
 }
 

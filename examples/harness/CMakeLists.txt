@@ -1,5 +1,5 @@
 # A project of its own: halobench's program, with one more kind and one more halo variant.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(my_halobench LANGUAGES CXX)
 
 if(NOT TARGET halobench::harness)

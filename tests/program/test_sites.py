@@ -130,7 +130,7 @@ class Cray(SiteTest):
         self.write("main.cpp", "int main() {}\n")
         self.write(
             "CMakeLists.txt",
-            f"""cmake_minimum_required(VERSION 3.25)
+            f"""cmake_minimum_required(VERSION 4.4)
             project(user CXX)
             set(MPI_CXX_INCLUDE_DIRS {prefix}/include)
             add_library(MPI::MPI_CXX INTERFACE IMPORTED)

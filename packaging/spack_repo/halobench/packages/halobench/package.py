@@ -22,9 +22,10 @@ class Halobench(CMakePackage):  # type: ignore[misc]
 
     depends_on("c", type="build")
     depends_on("cxx", type="build")
-    depends_on("cmake@3.25:", type="build")
+    depends_on("cmake@4.4:", type="build")
     depends_on("kokkos@4.5: cxxstd=20 ~cmake_lang")
     conflicts("^kokkos+alloc_async", msg="it breaks MPI's copies between GPUs")
+    conflicts("%gcc@:15", when="^kokkos~cuda~rocm~sycl", msg="a CPU build needs GCC 16")
     depends_on("rocprim", when="^kokkos+rocm")
     depends_on("mpi")
     depends_on("benchmark@1.7:")
