@@ -9,13 +9,19 @@ add_library(halobench_kernels STATIC
   halobench/deposit/detail/tile_bins.cpp
   halobench/deposit/mesh.cpp
   halobench/deposit/slice.cpp
+  halobench/grid/borrowed_box.cpp
   halobench/grid/box.cpp
+  halobench/grid/detail/agreement.cpp
+  halobench/grid/detail/aliasing.cpp
   halobench/grid/detail/box_tree.cpp
   halobench/grid/field.cpp
   halobench/grid/field_shape.cpp
   halobench/grid/layout.cpp
   halobench/halo/census.cpp
+  halobench/halo/detail/bindings.cpp
+  halobench/halo/detail/group.cpp
   halobench/halo/detail/launch_gpu.cpp
+  halobench/halo/detail/launches.cpp
   halobench/halo/detail/message_exchange.cpp
   halobench/halo/detail/methods.cpp
   halobench/halo/detail/partition.cpp
@@ -31,7 +37,12 @@ add_library(halobench_kernels STATIC
   halobench/memory/pool.cpp
   halobench/memory/vector_space.cpp
   halobench/messages/detail/buffer_channels.cpp
+  halobench/messages/detail/channel.cpp
+  halobench/messages/detail/connection.cpp
   halobench/messages/detail/datatype_channel.cpp
+  halobench/messages/detail/datatypes.cpp
+  halobench/messages/detail/progress.cpp
+  halobench/messages/detail/requests.cpp
   halobench/messages/detail/shared_channel.cpp
   halobench/messages/detail/window.cpp
   halobench/messages/gpu_aware_mpi.cpp

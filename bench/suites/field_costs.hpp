@@ -26,7 +26,7 @@ inline Footprint field_footprint(const FieldShape& shape, const std::vector<Halo
   constexpr std::int64_t bytes_per_box = 512;
   HaloCensus most;
   std::int64_t staging_bytes = 0;
-  for (const HaloCensus& census : take_census(shape, options, methods)) {
+  for (const HaloCensus& census : take_census({shape}, options, methods)) {
     for (const auto figure : {&HaloCensus::device_bytes, &HaloCensus::host_bytes,
                               &HaloCensus::messages_sent, &HaloCensus::bytes_sent}) {
       most.*figure = std::max(most.*figure, census.*figure);

@@ -3,7 +3,7 @@
 #include "core/hash.hpp"
 #include "core/process_memory.hpp"
 #include "core/suite.hpp"
-#include "halobench/halo/detail/pass.hpp"
+#include "halobench/halo/detail/bindings.hpp"
 #include "halobench/input_error.hpp"
 
 namespace halobench::bench {
@@ -45,20 +45,22 @@ Verdict plan(const Job& job, HaloMethod method) {
       std::make_shared<const Layout>(Domain{n_cell}, split_domain(n_cell, job.box_size), job.ranks);
   const int rank = layout->rank_of(static_cast<int>(layout->boxes().size() / 2));
   const FieldShape shape(layout, rank, {job.nghost});
-  const detail::Routes routes = detail::find_routes(shape, {method});
-  const detail::Launches launches(ExecutionSpace(), shape, {method}, routes);
+  const detail::Group group{{shape, job.nghost, {}}};
+  const detail::Routes routes = detail::find_routes(group, {method});
+  const detail::Launches launches(ExecutionSpace(), group, {method}, routes, {});
+  const detail::BoundLaunches bound = launches.bind(ExecutionSpace(), detail::whole_fields(group));
 
   Verdict verdict{.figures = {{"boxes", product(job.boxes)},
                               {"own_boxes", shape.local_boxes().size()},
                               {"peers", routes.messages.sends.size()},
-                              {"plan_bytes", launches.device_bytes()}}};
+                              {"plan_bytes", launches.device_bytes() + bound.device_bytes()}}};
   std::int64_t unfilled = std::ssize(shape.local_boxes()) * job.ghosts_per_box();
   std::int64_t surplus = 0;
-  for (const auto& transfer : routes.incoming) unfilled -= transfer.region.volume();
+  for (const auto& transfer : routes.fields.front().incoming) unfilled -= transfer.region.volume();
   for (const auto& message : routes.messages.receives) surplus += message.size;
   for (const auto& message : routes.messages.sends) {
     surplus -= message.size;
-    verdict.digest += hash_of(message.peer, message.size);
+    verdict.digest += hash_of(message.peer, message.size / shape.value_bytes());
   }
   if (unfilled != 0 || surplus != 0)
     verdict.fault = "the plan does not move one value for each ghost";

@@ -7,31 +7,13 @@
 #include "halobench/halo/plan.hpp"
 #include "halobench/input_error.hpp"
 #include "halobench/platform/launch.hpp"
+#include "kokkos_spy.hpp"
 #include "reference.hpp"
 #include "space.hpp"
 #include "spies.hpp"
 
 namespace halobench::test {
 namespace {
-
-/// What Kokkos reports to a tool while this exists.
-struct KokkosSpy {
-  static inline std::vector<std::string> labels;
-  static inline std::uint64_t allocations = 0;
-
-  KokkosSpy() {
-    namespace tools = Kokkos::Tools::Experimental;
-    labels.clear();
-    allocations = 0;
-    tools::set_begin_parallel_for_callback(
-        [](const char* label, std::uint32_t, std::uint64_t*) { labels.emplace_back(label); });
-    tools::set_allocate_data_callback(
-        [](Kokkos::Tools::SpaceHandle, const char*, const void*, std::uint64_t bytes) {
-          if (bytes > 0) ++allocations;  // CUDA's teams each report one of no size
-        });
-  }
-  ~KokkosSpy() { Kokkos::Tools::Experimental::set_callbacks({}); }
-};
 
 class Contract : public testing::Test {
  protected:
@@ -101,7 +83,10 @@ TEST_F(Contract, StartSendsOneMessageToEachPeerAndDoesTheLocalWork) {
 
     plan.finish(space);
     space.fence();
-    if (has_peers) expected.emplace_back("halobench::halo::unpack");
+    // As messages arrive, each may have a launch, and those that need several a last one.
+    const auto unpacks = std::erase(KokkosSpy::labels, "halobench::halo::unpack");
+    EXPECT_EQ(unpacks > 0, has_peers);
+    EXPECT_LE(unpacks, static_cast<std::size_t>(world_size()));
     EXPECT_EQ(KokkosSpy::labels, expected);
   }
 }

@@ -14,7 +14,6 @@ void expect_all_methods_match(const Problem& problem, HaloOptions options) {
   const Values exact_sums =
       reference(problem, {HaloMethod::sum_old, options.dst_nghost}, whole_numbers);
   for (const HaloMethod method : all_methods) {
-    if (method == HaloMethod::sum_old && problem.memory == Memory::borrowed) continue;
     options.method = method;
     options.transport = usable(transport, method);
     // Only the published sums are free to choose their order.

@@ -113,9 +113,7 @@ TEST(BorrowedBoxes, MistakesAreRefused) {
   EXPECT_THROW(borrow({{nullptr, 4, 16}}), InputError);
   EXPECT_THROW(borrow({{array.data(), 3, 16}}), InputError);
   EXPECT_THROW(borrow({{array.data(), 4, 15}}), InputError);
-  const Field field = borrow({{array.data(), 5, 20}});
-  EXPECT_THROW(HaloPlan(space, shape, MPI_COMM_SELF).run(space, field), InputError);
-  EXPECT_THROW(HaloPlan(space, field.shape(), MPI_COMM_SELF, {HaloMethod::sum_old}), InputError);
+  EXPECT_THROW(borrow({{array.data(), 4, 16, 0, 2}}), InputError);
   EXPECT_THROW(Layout({{2, 2, 2}}, {{{0, 0, 0}, {1, 1, 1}}}, 2, {2}), InputError);
 }
 

@@ -7,9 +7,11 @@
 #include "halobench/deposit/detail/mesh/fold.hpp"
 #include "halobench/deposit/detail/mesh/run_sorter.hpp"
 #include "halobench/deposit/detail/mesh/spread_cpu.hpp"
+#include "halobench/grid/detail/agreement.hpp"
 #include "halobench/halo/plan.hpp"
 #include "halobench/input_error.hpp"
 #include "halobench/platform/communicator.hpp"
+#include "halobench/platform/fingerprint.hpp"
 #include "halobench/platform/ieee_arithmetic.hpp"
 #include "halobench/platform/launch.hpp"
 
@@ -26,8 +28,8 @@ void require_valid(const FieldShape& shape, const MeshOptions& options) {
       !std::ranges::all_of(shape.layout().boxes(), is_inside)) {
     throw InputError("shape: masses need a 3D domain that starts at 0 and holds all boxes");
   }
-  if (field.ncomp != 1 || field.nodal != Flags3{}) {
-    throw InputError("field: masses need one cell-centred component; give such a field");
+  if (field.ncomp != 1 || field.nodal != Flags3{} || field.precision != Precision::float64) {
+    throw InputError("field: masses need one cell-centred component of doubles; give such a field");
   }
   if (options.shape_order < 0 || options.shape_order > max_shape_order) {
     throw InputError("shape_order: there is no such shape; use 0 to 3");
@@ -50,7 +52,7 @@ DeviceArray<detail::MeshBox> upload_boxes(const ExecutionSpace& space, const Fie
                                           int order) {
   std::vector<detail::MeshBox> boxes;
   for (const int box : shape.local_boxes()) {
-    const auto& [points, offset, row, plane, component] = shape.storage(box);
+    const auto& [points, offset, row, plane, component, column] = shape.storage(box);
     detail::MeshBox& added = boxes.emplace_back(detail::MeshBox{{}, {}, offset, row, plane});
     for (int axis = 0; axis < 3; ++axis) {
       added.first_anchor[axis] = points.lo[axis] + shape_reach(order);
@@ -115,9 +117,16 @@ struct ExactWorkspace {
 struct MeshDeposit::State {
   State(const ExecutionSpace& space, FieldShape planned, MPI_Comm original,
         const MeshOptions& given)
-      : shape(std::move(planned)), options(given), comm(original), tally(space, 0) {
+      : shape(std::move(planned)), options(given), connection(original), tally(space, 0) {
+    MPI_Comm comm = connection.comm();
+    detail::require_common_shapes(comm, {&shape},
+                                  {{"method", Fingerprint::of(options.method)},
+                                   {"shape_order", Fingerprint::of(options.shape_order)},
+                                   {"lo", Fingerprint::of(options.lo)},
+                                   {"hi", Fingerprint::of(options.hi)},
+                                   {"sum_boundary", Fingerprint::of(options.sum_boundary)}});
     require_valid(shape, options);
-    succeed_or_throw_together(comm.get(), [&] {
+    succeed_or_throw_together(comm, [&] {
       if (shape.is_borrowed()) throw InputError("shape: a mesh deposit cannot use borrowed boxes");
       detail::require_ieee_arithmetic<MeshDeposit>(space, detail::FusedMultiplyAdd::refused);
       schedule = choose_schedule(options.schedule);
@@ -127,10 +136,9 @@ struct MeshDeposit::State {
       axes[axis] = make_axis(shape.layout().domain(), options, axis);
     if (options.method == MeshMethod::atomic) {
       boundary = std::make_unique<HaloPlan>(
-          space, shape, comm.get(),
-          HaloOptions{.method = HaloMethod::sum_atomic, .schedule = schedule});
+          space, shape, comm, HaloOptions{.method = HaloMethod::sum_atomic, .schedule = schedule});
     } else {
-      exact = std::make_unique<ExactWorkspace>(space, shape, comm.get());
+      exact = std::make_unique<ExactWorkspace>(space, shape, comm);
     }
   }
 
@@ -164,8 +172,8 @@ struct MeshDeposit::State {
     }
     largest = std::max(largest, 0.0);
     std::int64_t total = sources.particles.count;
-    MPI_Allreduce(MPI_IN_PLACE, &largest, 1, MPI_DOUBLE, MPI_MAX, comm.get());
-    MPI_Allreduce(MPI_IN_PLACE, &total, 1, MPI_INT64_T, MPI_SUM, comm.get());
+    MPI_Allreduce(MPI_IN_PLACE, &largest, 1, MPI_DOUBLE, MPI_MAX, connection.comm());
+    MPI_Allreduce(MPI_IN_PLACE, &total, 1, MPI_INT64_T, MPI_SUM, connection.comm());
 
     const detail::Scale scale(detail::biased_exponent(largest), total);
     const detail::MeshSums sums{exact->exact_sums.data(), {exact->dirty.data()}};
@@ -181,7 +189,7 @@ struct MeshDeposit::State {
   FieldShape shape;
   MeshOptions options;
   Schedule schedule{};
-  DuplicateComm comm;
+  detail::Connection connection;
   detail::Tally tally;
   Kokkos::Array<MeshAxis, 3> axes{};
   DeviceArray<detail::MeshBox> boxes;
@@ -197,27 +205,32 @@ MeshDeposit::~MeshDeposit() = default;
 MeshDeposit::MeshDeposit(MeshDeposit&&) noexcept = default;
 MeshDeposit& MeshDeposit::operator=(MeshDeposit&&) noexcept = default;
 
+MeshDeposit::State& MeshDeposit::state() const {
+  if (!state_) throw InputError("deposit: it was moved from; use the one that it was moved to");
+  return *state_;
+}
+
 std::int64_t MeshDeposit::run(const ExecutionSpace& space, const MeshParticles& particles,
                               const Field& field) {
   const ToolRegion region("halobench::mesh");
-  if (field.shape() != state_->shape) {
+  const State& own = state();
+  if (field.shape() != own.shape) {
     throw InputError("field: the deposit was built for another shape; build one for this field's");
   }
   require_particle_count(particles.count);
-  if (state_->options.method == MeshMethod::atomic) {
-    state_->run_atomic(space, state_->sources_of(particles), field);
+  if (own.options.method == MeshMethod::atomic) {
+    own.run_atomic(space, own.sources_of(particles), field);
   } else {
-    with_schedule(state_->schedule, [&]<Schedule How>() {
-      state_->run_reproducible<How>(space, state_->sources_of(particles), field);
+    with_schedule(own.schedule, [&]<Schedule How>() {
+      own.run_reproducible<How>(space, own.sources_of(particles), field);
     });
   }
-  return state_->tally.collect(space).rejected;
+  return own.tally.collect(space).rejected;
 }
 
 std::int64_t MeshDeposit::workspace_bytes() const {
-  const State& state = *state_;
-  return bytes_of(state.boxes) +
-         (state.exact ? state.exact->bytes() : state.boundary->device_bytes());
+  const State& own = state();
+  return bytes_of(own.boxes) + (own.exact ? own.exact->bytes() : own.boundary->device_bytes());
 }
 
 }  // namespace halobench

@@ -39,7 +39,7 @@ struct MeshParticles {
 /// For cell-centred fields of one component. Must be destroyed before Kokkos and MPI are finalized.
 class MeshDeposit {
  public:
-  /// Collective. Throws InputError.
+  /// Collective. Throws InputError on every rank, also if their arguments differ.
   MeshDeposit(const ExecutionSpace& space, const FieldShape& shape, MPI_Comm comm,
               const MeshOptions& options = {});
   ~MeshDeposit();
@@ -56,6 +56,9 @@ class MeshDeposit {
 
  private:
   struct State;
+  /// Throws InputError if the deposit was moved from.
+  [[nodiscard]] State& state() const;
+
   std::unique_ptr<State> state_;
 };
 

@@ -8,7 +8,7 @@
 namespace halobench {
 namespace {
 
-constexpr int doubles_per_sector = 4;  // the least that a GPU moves
+constexpr int bytes_per_sector = 32;  // the least that a GPU moves
 
 // Plane strides are kept in 32 bits, and byte counts in 63.
 constexpr double max_plane_points = 0x1p31;
@@ -20,9 +20,9 @@ std::int64_t round_up(std::int64_t value, int multiple) {
 
 /// Centres each row in whole sectors, so that the ends of two rows, with their ghosts, span the
 /// fewest lines. Rows too short to repay the padding stay dense.
-BoxStorage padded(const Box& points, std::int64_t start) {
+BoxStorage padded(const Box& points, std::int64_t start, int value_bytes) {
   const Index3 n = points.extent();
-  const std::int64_t aligned_row = round_up(n[0], doubles_per_sector);
+  const std::int64_t aligned_row = round_up(n[0], bytes_per_sector / value_bytes);
   const std::int64_t row = 8 * (aligned_row - n[0]) <= n[0] ? aligned_row : n[0];
   return {points, start + (row - n[0]) / 2, row, row * n[1], row * n[1] * n[2]};
 }
@@ -41,9 +41,9 @@ FieldShape::FieldShape(std::shared_ptr<const Layout> layout, int rank, const Fie
   StoredBoxes stored;
   for (const int box : local_boxes()) {
     const Box points = valid(box).grown(options.nghost);
-    const std::int64_t start = round_up(size_, doubles_per_line);
+    const std::int64_t start = round_up(size_, bytes_per_line / value_bytes());
     const BoxStorage storage =
-        options.padding ? padded(points, start) : BoxStorage::dense(points, start);
+        options.padding ? padded(points, start, value_bytes()) : BoxStorage::dense(points, start);
     size_ = storage.offset + storage.component_stride * options.ncomp;
     stored[box] = storage;
   }
@@ -79,24 +79,40 @@ void FieldShape::require_indexable() const {
   }
 }
 
+FieldShape FieldShape::with_components(int ncomp) const {
+  FieldOptions changed = options_;
+  changed.ncomp = ncomp;
+  return with_options(changed);
+}
+
+FieldShape FieldShape::with_precision(Precision precision) const {
+  FieldOptions changed = options_;
+  changed.precision = precision;
+  return with_options(changed);
+}
+
 Box FieldShape::valid(int box) const {
   const Box& cells = layout_->boxes()[box];
   return {cells.lo, cells.hi + nodal_};
 }
 
-FieldShape FieldShape::relocated(StoredBoxes stored, std::int64_t size) const {
+FieldShape FieldShape::borrowed(StoredBoxes stored) const {
+  FieldShape moved = own_part();
+  moved.stored_ = std::make_shared<const StoredBoxes>(std::move(stored));
+  moved.is_borrowed_ = true;
+  moved.size_ = 0;
+  return moved;
+}
+
+FieldShape FieldShape::shared(StoredBoxes stored) const {
   FieldShape moved = *this;
   moved.stored_ = std::make_shared<const StoredBoxes>(std::move(stored));
-  moved.is_standard_ = false;
-  moved.size_ = size;
+  moved.is_shared_ = true;
   return moved;
 }
 
 FieldShape FieldShape::own_part() const {
-  if (stored_->size() == local_boxes().size()) return *this;
-  StoredBoxes own = *stored_;
-  std::erase_if(own, [&](const auto& entry) { return !is_local(entry.first); });
-  return relocated(std::move(own), size_);
+  return is_shared_ ? with_options(options_) : *this;
 }
 
 }  // namespace halobench

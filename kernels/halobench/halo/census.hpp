@@ -22,8 +22,8 @@ struct HaloCensus {
 /// Allocates no field or buffer, and needs neither MPI nor Kokkos started. Throws InputError.
 HaloCensus take_census(const FieldShape& shape, const HaloOptions& options);
 
-/// The same for each of `methods`. It finds their routes once, if they have the same.
-std::vector<HaloCensus> take_census(const FieldShape& shape, HaloOptions options,
+/// The same for a group, and each of `methods`. It finds their routes once, if they have the same.
+std::vector<HaloCensus> take_census(const std::vector<HaloField>& fields, HaloOptions options,
                                     const std::vector<HaloMethod>& methods);
 
 }  // namespace halobench

@@ -18,11 +18,13 @@ bool is_in_place(const HaloOptions& options) {
 }
 
 void require_valid(const HaloOptions& options, const Index3& nghost) {
-  const Index3& dst_nghost = options.dst_nghost;
-  if (std::ranges::min(dst_nghost) < 0 || std::ranges::min(nghost - dst_nghost) < 0) {
-    throw InputError("dst_nghost: " + to_string(dst_nghost) + " is impossible; use 0 to nghost, " +
+  const auto require_within = [&](const char* name, const Index3& width) {
+    if (std::ranges::min(width) >= 0 && std::ranges::min(nghost - width) >= 0) return;
+    throw InputError(name + (": " + to_string(width)) + " is impossible; use 0 to nghost, " +
                      to_string(nghost));
-  }
+  };
+  require_within("dst_nghost", options.dst_nghost);
+  require_within("active_nghost", options.active_nghost.value_or(nghost));
   if (const char* reason = mismatch(options.method, options.transport)) {
     throw InputError(std::string("transport: ") + reason + "; use auto");
   }

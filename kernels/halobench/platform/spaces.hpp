@@ -25,8 +25,13 @@ using MemorySpace = ExecutionSpace::memory_space;
 template <class T>
 using DeviceArray = Kokkos::View<T*, MemorySpace>;
 
+inline constexpr std::int64_t huge_page_bytes = std::int64_t{2} << 20;
+
 /// Asks Linux for huge pages. If it declines, the pages stay small.
 void advise_huge_pages(void* data, std::size_t bytes);
+/// The same for memory in use, at once. Linux 6.1 and newer do this for shared memory too, for
+/// which most systems ignore the advice.
+void collapse_into_huge_pages(void* data, std::size_t bytes);
 
 /// Not initialized. On a CPU the array is put on huge pages: strided rows otherwise miss the TLB.
 template <class T>
@@ -41,10 +46,21 @@ std::int64_t bytes_of(const DeviceArray<T>& array) {
   return static_cast<std::int64_t>(array.size() * sizeof(T));
 }
 
-void set_to_zero(const ExecutionSpace& space, const DeviceArray<double>& array);
+/// `bytes` must be a multiple of 4.
+void set_to_zero(const ExecutionSpace& space, void* data, std::size_t bytes);
 
-DeviceArray<double> allocate_zeros(const ExecutionSpace& space, const std::string& label,
-                                   std::size_t size);
+template <class T>
+void set_to_zero(const ExecutionSpace& space, const DeviceArray<T>& array) {
+  set_to_zero(space, array.data(), array.size() * sizeof(T));
+}
+
+template <class T = double>
+DeviceArray<T> allocate_zeros(const ExecutionSpace& space, const std::string& label,
+                              std::size_t size) {
+  const DeviceArray<T> array = allocate<T>(space, label, size);
+  set_to_zero(space, array);
+  return array;
+}
 
 /// Fences `space`, so `items` may go when it returns.
 template <class T>

@@ -22,7 +22,9 @@ inline constexpr int halo_bar_rows = 16;
 /// The same for the published sums, whose tiles must each have one thread.
 inline constexpr int halo_sum_tile_rows = 32;
 /// A batch of halo tiles touches about this many cache lines, so that threads get equal shares.
-inline constexpr int halo_lines_per_batch = 1024;
+inline constexpr int halo_lines_per_batch = 128;
+/// One thread moves this many lines sooner than it could wake the others.
+inline constexpr int halo_serial_lines = 4096;
 
 /// Up to this many items, one thread sorts them sooner than it could wake another.
 inline constexpr int sort_items_per_thread = 4096;

@@ -59,6 +59,25 @@ void prefetch_managed([[maybe_unused]] const ExecutionSpace& space,
 
 #endif
 
+bool is_host_memory([[maybe_unused]] const void* array) {
+#if defined(KOKKOS_ENABLE_CUDA)
+  cudaPointerAttributes found{};
+  detail::require_success(cudaPointerGetAttributes(&found, array));
+  return found.type == cudaMemoryTypeUnregistered;
+#elif defined(KOKKOS_ENABLE_HIP)
+  // Before ROCm 6, the call fails for such memory. From then on, it finds no device pointer.
+  hipPointerAttribute_t found{};
+  if (hipPointerGetAttributes(&found, array) == hipSuccess) return found.devicePointer == nullptr;
+  static_cast<void>(hipGetLastError());  // or Kokkos would find it
+  return true;
+#elif defined(KOKKOS_ENABLE_SYCL)
+  return sycl::get_pointer_type(array, ExecutionSpace().sycl_queue().get_context()) ==
+         sycl::usm::alloc::unknown;
+#else
+  return false;
+#endif
+}
+
 #ifdef KOKKOS_ENABLE_HIP
 
 bool loses_atomic_adds(const void* array) {

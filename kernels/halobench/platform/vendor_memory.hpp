@@ -13,6 +13,9 @@ void advise_host_residence(const void* managed, std::int64_t bytes);
 void prefetch_managed(const ExecutionSpace& space, const void* managed, std::int64_t bytes,
                       Side to);
 
+/// Whether this is a GPU build, and `array` is in plain host memory.
+bool is_host_memory(const void* array);
+
 /// Whether `array` is in fine-grained memory on an MI200, whose hardware ignores floating-point
 /// atomic adds there.
 bool loses_atomic_adds(const void* array);

@@ -5,7 +5,9 @@
 
 #include "halobench/input_error.hpp"
 #include "halobench/messages/detail/channel.hpp"
+#include "halobench/messages/detail/datatypes.hpp"
 #include "halobench/platform/communicator.hpp"
+#include "halobench/platform/fingerprint.hpp"
 #include "halobench/platform/ieee_arithmetic.hpp"
 #include "halobench/platform/launch.hpp"
 #include "halobench/stencil/detail/line_kernels.hpp"
@@ -14,10 +16,6 @@ namespace halobench {
 namespace {
 
 using detail::Ends;
-
-// On one or two ranks, both neighbours are the same.
-constexpr int leftwards = 1;
-constexpr int rightwards = 2;
 
 void require_valid(const LineOptions& options) {
   if (options.points < min_line_points || options.points > max_line_points) {
@@ -32,41 +30,43 @@ void require_valid(const LineOptions& options) {
   }
 }
 
-/// Messages to and from a rank's two neighbours.
+/// Messages to and from a rank's two neighbours. On one or two ranks those are the same, so the
+/// receives are listed in the order that the values were sent: leftwards first.
 class Ring {
  public:
   Ring(const detail::ChannelSetup& setup, const LineOptions& options)
       : setup_(setup), options_(options) {
-    int rank = 0;
-    int ranks = 0;
-    MPI_Comm_rank(setup.comm, &rank);
-    MPI_Comm_size(setup.comm, &ranks);
+    const int rank = rank_in(setup.connection.comm());
+    const int ranks = size_of(setup.connection.comm());
     left_ = (rank + ranks - 1) % ranks;
     right_ = (rank + 1) % ranks;
   }
 
+  [[nodiscard]] std::vector<int> neighbours() const { return {left_, right_}; }
+
   /// Each buffer holds `rows` rows of every group for the low end, then as many for the high end.
   [[nodiscard]] std::unique_ptr<detail::Channel> between_buffers(int rows,
                                                                  Transport transport) const {
-    const std::int64_t size = std::int64_t{rows} * group_width * options_.groups;
-    const detail::MessageLists<> lists{
-        {{left_, 0, size, leftwards}, {right_, size, size, rightwards}},
-        {{left_, 0, size, rightwards}, {right_, size, size, leftwards}}};
+    const std::int64_t size = std::int64_t{sizeof(double)} * rows * group_width * options_.groups;
+    const detail::MessageLists<> lists{{{left_, 0, size}, {right_, size, size}},
+                                       {{right_, size, size}, {left_, 0, size}}};
     return transport == Transport::staged ? make_staged_channel(setup_, lists)
                                           : make_direct_channel(setup_, lists);
   }
 
   [[nodiscard]] std::unique_ptr<detail::Channel> between_fields() const {
     const int points = options_.points;
-    const auto rows = [&](int peer, std::int64_t first, int tag) {
+    const auto rows = [&](int peer, std::int64_t first) {
       const detail::StridedBlock block{first * group_width,
                                        {line_ghosts * group_width, options_.groups, 1},
-                                       std::int64_t{points + 2 * line_ghosts} * group_width};
-      return detail::StridedMessage{peer, {block}, tag};
+                                       {1, std::int64_t{points + 2 * line_ghosts} * group_width}};
+      return detail::StridedMessage{peer, {block}};
     };
-    return make_datatype_channel(
-        setup_, {{rows(left_, line_ghosts, leftwards), rows(right_, points, rightwards)},
-                 {rows(left_, 0, rightwards), rows(right_, points + line_ghosts, leftwards)}});
+    const detail::MessageLists<detail::StridedMessage> lists{
+        {rows(left_, line_ghosts), rows(right_, points)},
+        {rows(right_, points + line_ghosts), rows(left_, 0)}};
+    return make_datatype_channel(setup_, std::make_shared<detail::Datatypes>(
+                                             lists, sizeof(double), setup_.max_message_bytes));
   }
 
  private:
@@ -80,13 +80,18 @@ class Ring {
 
 struct CompactDerivative::State {
   State(const ExecutionSpace& space, MPI_Comm original, const LineOptions& given)
-      : options(given), comm(original) {
-    const TransportSupport support = TransportSupport::of(comm.get());
-    succeed_or_throw_together(comm.get(), [&] {
+      : options(given), connection(original) {
+    MPI_Comm comm = connection.comm();
+    require_agreement(comm, {{"points", Fingerprint::of(options.points)},
+                             {"groups", Fingerprint::of(options.groups)},
+                             {"layout", Fingerprint::of(options.layout)},
+                             {"transport", Fingerprint::of(options.transport)}});
+    const Ring ring({space, connection}, options);
+    const TransportSupport support = TransportSupport::of(comm);
+    succeed_or_throw_together(comm, [&] {
       require_valid(options);
       schedule = choose_schedule(options.schedule);
       detail::require_ieee_arithmetic<CompactDerivative>(space, detail::FusedMultiplyAdd::refused);
-      const Ring ring({space, comm.get()}, options);
       const Transport of_buffers = support.choose(options.transport);
       const bool uses_datatype = options.layout == GhostLayout::datatype;
       if (uses_datatype) static_cast<void>(support.choose(Transport::datatype));
@@ -98,9 +103,11 @@ struct CompactDerivative::State {
       first_scale = elimination.first_scale;
       std::ranges::copy(detail::stencil_weights(options.spacing), weights.data());
     });
+    connection.watch(ring.neighbours());
   }
 
-  [[nodiscard]] Ends ends_in(double* buffer, int rows) const {
+  [[nodiscard]] Ends ends_in(std::byte* bytes, int rows) const {
+    auto* const buffer = reinterpret_cast<double*>(bytes);
     const std::int64_t stride = std::int64_t{rows} * group_width;
     return {{buffer, stride}, {buffer + stride * options.groups, stride}};
   }
@@ -110,16 +117,19 @@ struct CompactDerivative::State {
     Kokkos::parallel_for(label, Range(space, 0, options.groups * (group_width / Lanes)), kernel);
   }
 
-  void exchange(const ExecutionSpace& space, detail::Channel& channel, double* field) const {
+  void exchange(const ExecutionSpace& space, detail::Channel& channel, double* field) {
     const ToolRegion region("halobench::stencil::exchange");
     space.fence(fence_label);
-    channel.send(field);
-    channel.wait();
+    connection.begin_call();
+    channel.send({.field = reinterpret_cast<std::byte*>(field)});
+    connection.mark_posted();
+    while (!channel.poll() || !channel.has_sent()) {
+    }
+    connection.end_call();
   }
 
   template <int Lanes, bool HasSeparateGhosts>
-  void solve(const ExecutionSpace& space, const GhostedLines& lines,
-             const GroupRows& output) const {
+  void solve(const ExecutionSpace& space, const GhostedLines& lines, const GroupRows& output) {
     launch<Lanes>(space, "halobench::stencil::sweeps",
                   detail::Sweeps<Lanes, HasSeparateGhosts>{
                       lines, output, ends_in(end_values->send_buffer(), 1), factors.data(), weights,
@@ -132,7 +142,7 @@ struct CompactDerivative::State {
 
   template <int Lanes>
   void run(const ExecutionSpace& space, double* input, const GhostedLines& lines, double* output,
-           const PhaseObserver& observer) const {
+           const PhaseObserver& observer) {
     const GhostLayout layout = options.layout;
     const int points = options.points;
     if (layout != GhostLayout::datatype) {
@@ -164,7 +174,7 @@ struct CompactDerivative::State {
 
   LineOptions options;
   Schedule schedule{};
-  DuplicateComm comm;
+  detail::Connection connection;
   std::unique_ptr<detail::Channel> ghosts;
   std::unique_ptr<detail::Channel> end_values;
   DeviceArray<detail::RowFactors> factors;

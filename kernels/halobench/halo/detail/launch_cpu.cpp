@@ -1,139 +1,196 @@
 #include <array>
 #include <cstddef>
 
-#include "halobench/halo/detail/pass.hpp"
+#include "halobench/halo/detail/launch.hpp"
+#include "halobench/halo/detail/operations.hpp"
 
 namespace halobench::detail {
 namespace {
 
+// In place of a row's width, where that is known only at run time.
+constexpr int any_width = 0;
+constexpr int any_stride = -1;  ///< and its points may have gaps between them
+
 /// `Width` neighbouring points, `i` along a row.
-template <int Width>
+template <int Width, bool HasGaps = false>
 struct Run {
   static constexpr int size = Width;
 
   std::ptrdiff_t i;
 
-  [[nodiscard]] double& at(const Block& row, int n) const { return (row.origin + i)[n]; }
+  template <class T>
+  [[nodiscard]] T& at(const Block<T>& row, int n) const {
+    return (row.origin + i * (HasGaps ? row.column_stride : 1))[n];
+  }
   static constexpr bool is_real(int /*n*/) { return true; }
-  static constexpr void prepare_to_write(const Block& /*row*/) {}
+  template <class T>
+  static constexpr void prepare_to_write(const Block<T>& /*row*/) {}
 };
 
-/// The operands, each moved to start at one point.
+/// The operands, each moved to start at one row.
 template <class Operands>
 struct Moved {
   const Operands& blocks;
-  std::ptrdiff_t i, j, k;
+  std::ptrdiff_t j, k;
 
   [[nodiscard]] std::uint32_t size() const { return blocks.size(); }
-  Block operator[](std::uint32_t number) const {
-    const Block& block = blocks[number];
-    return {block.origin + i + j * block.row_stride + k * block.plane_stride, 0, 0,
-            block.is_written};
+  auto operator[](std::uint32_t number) const {
+    auto block = blocks[number];
+    block.origin += j * block.row_stride + k * block.plane_stride;
+    return block;
   }
 };
 
 /// With `Count` known, the operands can live in registers. With 0, each is looked up as needed.
-template <std::size_t Count, class Operands>
+template <class T, std::size_t Count, class Operands>
 auto hold(const Operands& blocks) {
   if constexpr (Count == 0) {
     return blocks;
   } else {
-    std::array<Block, Count> held;
+    std::array<Block<T>, Count> held;
     for (std::uint32_t number = 0; number < Count; ++number) held[number] = blocks[number];
     return held;
   }
 }
 
-template <class Op, class Operands>
-void apply_to_wide_row(const Operands& row, int width) {
-  std::ptrdiff_t i = 0;
-  for (; i + 8 <= width; i += 8) Op::apply(row, Run<8>{i});
-  if ((width & 4) != 0) Op::apply(row, Run<4>{i});
-  if ((width & 2) != 0) Op::apply(row, Run<2>{width & ~3});
-  if ((width & 1) != 0) Op::apply(row, Run<1>{width - 1});
+/// The last `count` points of a row, which are fewer than twice `Width`.
+template <class Op, int Width, class Operands>
+void apply_to_rest(const Operands& row, std::ptrdiff_t i, int count) {
+  if ((count & Width) != 0) Op::apply(row, Run<Width>{i});
+  if constexpr (Width > 1) apply_to_rest<Op, Width / 2>(row, i + (count & Width), count);
 }
 
-/// A `Width` of 0 means that it is known only at run time.
-template <class Op, std::size_t Count, int Width>
-[[gnu::flatten, gnu::noinline]] void apply_to_rows(const Blocks& operands, const Tile tile) {
+template <class T, class Op, int Width, class Operands>
+void apply_to_row(const Operands& row, std::ptrdiff_t i, int width) {
+  const std::ptrdiff_t end = i + width;
+  if constexpr (Width == any_stride) {
+    for (; i < end; ++i) Op::apply(row, Run<1, true>{i});
+  } else if constexpr (Width == any_width) {
+    constexpr int line = bytes_per_line / sizeof(T);
+    for (; i + line <= end; i += line) Op::apply(row, Run<line>{i});
+    apply_to_rest<Op, line / 2>(row, i, width);
+  } else {
+    Op::apply(row, Run<Width>{i});
+  }
+}
+
+template <class T, class Op, std::size_t Count, int Width>
+[[gnu::flatten, gnu::noinline]] void apply_to_rows(const Blocks<T>& operands, const Tile tile) {
   // Not const: GCC would then keep these in memory, at three times the cost.
-  auto blocks = hold<Count>(operands);
+  auto blocks = hold<T, Count>(operands);
   for (std::ptrdiff_t k = tile.k; k < tile.k + tile.depth; ++k) {
     for (std::ptrdiff_t j = tile.j; j < tile.j + tile.height; ++j) {
-      auto row = hold<Count>(Moved<decltype(blocks)>{blocks, tile.i, j, k});
-      if constexpr (Width == 0) {
-        apply_to_wide_row<Op>(row, tile.width);
-      } else {
-        Op::apply(row, Run<Width>{0});
-      }
+      auto row = hold<T, Count>(Moved<decltype(blocks)>{blocks, j, k});
+      apply_to_row<T, Op, Width>(row, tile.i, tile.width);
     }
   }
 }
 
-/// The usual ghost widths become constants, as a loop over two or three points costs more than
-/// their copies.
-template <class Op, std::size_t Count>
-void choose_width(const Blocks& blocks, const Tile& tile) {
+/// The usual ghost widths become constants, as a loop over a few points costs more than their
+/// copies.
+template <class T, class Op, std::size_t Count>
+void choose_width(const Blocks<T>& blocks, const Tile& tile) {
   switch (tile.width) {
     case 1:
-      return apply_to_rows<Op, Count, 1>(blocks, tile);
+      return apply_to_rows<T, Op, Count, 1>(blocks, tile);
     case 2:
-      return apply_to_rows<Op, Count, 2>(blocks, tile);
+      return apply_to_rows<T, Op, Count, 2>(blocks, tile);
     case 3:
-      return apply_to_rows<Op, Count, 3>(blocks, tile);
+      return apply_to_rows<T, Op, Count, 3>(blocks, tile);
+    case 4:
+      return apply_to_rows<T, Op, Count, 4>(blocks, tile);
     default:
-      return apply_to_rows<Op, Count, 0>(blocks, tile);
+      return apply_to_rows<T, Op, Count, any_width>(blocks, tile);
   }
 }
 
-template <class Op>
-void apply_to_tile(const Blocks& blocks, const Tile& tile) {
+template <class T, class Op>
+void apply_to_tile(const Blocks<T>& blocks, const Tile& tile, bool has_column_strides) {
+  const auto with_count = [&]<std::size_t Count>() {
+    if (has_column_strides) return apply_to_rows<T, Op, Count, any_stride>(blocks, tile);
+    choose_width<T, Op, Count>(blocks, tile);
+  };
   if constexpr (Op::operand_count != 0) {
-    choose_width<Op, Op::operand_count>(blocks, tile);
+    with_count.template operator()<Op::operand_count>();
   } else {
     switch (blocks.size()) {  // faces, T-junctions, edges, corners
       case 2:
-        return choose_width<Op, 2>(blocks, tile);
+        return with_count.template operator()<2>();
       case 3:
-        return choose_width<Op, 3>(blocks, tile);
+        return with_count.template operator()<3>();
       case 4:
-        return choose_width<Op, 4>(blocks, tile);
+        return with_count.template operator()<4>();
       case 8:
-        return choose_width<Op, 8>(blocks, tile);
+        return with_count.template operator()<8>();
       default:
-        return choose_width<Op, 0>(blocks, tile);
+        return with_count.template operator()<0>();
     }
   }
 }
 
-template <class Op>
-void launch_row_kernel(const Launch& launch, const TileBatches& batches) {
-  // Each thread takes one stretch of batches: neighbouring batches share cache lines.
-  using Policy = Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<std::int64_t>>;
-  const Arrays& arrays = launch.arrays;
-  Kokkos::parallel_for(
-      launch.label, Policy(launch.space, 0, batches.count), [&](std::int64_t batch) {
-        for (int component = 0; component < arrays.ncomp; ++component) {
-          for (std::int64_t at = batches.starts[batch]; at < batches.starts[batch + 1]; ++at) {
-            const Tile& tile = batches.tiles[at];
-            apply_to_tile<Op>({arrays, tile.first_operand, tile.operand_count, component}, tile);
-          }
+/// One thread's work. It takes one stretch of each segment's batches, as neighbouring batches share
+/// cache lines, and so has the same boxes in every field.
+template <class T, class Op>
+struct RowKernel {
+  const Launch& launch;
+  TileBatches batches;
+  bool has_column_strides;
+  std::int64_t threads;
+
+  void operator()(std::int64_t thread) const {
+    for (std::size_t segment = 0; segment + 1 < launch.segments.size(); ++segment) {
+      const std::int64_t first = launch.segments[segment];
+      const std::int64_t count = launch.segments[segment + 1] - first;
+      // Segments that are too small to share go to the threads in turn.
+      const std::int64_t share =
+          count < threads ? (thread + static_cast<std::int64_t>(segment)) % threads : thread;
+      apply({batches.tiles + batches.starts[first + count * share / threads],
+             batches.tiles + batches.starts[first + count * (share + 1) / threads]});
+    }
+  }
+
+  /// Components that interleave share cache lines, and are taken tile by tile.
+  void apply(std::span<const Tile> tiles) const {
+    if (tiles.empty()) return;
+    const int components = launch.arrays.components_of(tiles.front().first_operand);
+    const int at_once = has_column_strides ? components : 1;
+    for (int first = 0; first < components; first += at_once) {
+      for (const Tile& tile : tiles) {
+        for (int component = first; component < first + at_once; ++component) {
+          apply_to_tile<T, Op>({launch.arrays, tile.first_operand, tile.operand_count, component},
+                               tile, has_column_strides);
         }
-      });
+      }
+    }
+  }
+};
+
+template <class T, class Op>
+void launch_row_kernel(const Launch& launch, const TileBatches& batches, bool has_column_strides,
+                       bool is_serial) {
+  const int threads = is_serial ? 1 : launch.space.concurrency();
+  const RowKernel<T, Op> kernel{launch, batches, has_column_strides, threads};
+  // Tools learn only of kernels that Kokkos launches.
+  if (threads == 1 && !Kokkos::Tools::profileLibraryLoaded()) return kernel(0);
+  using Policy = Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<std::int64_t>>;
+  Kokkos::parallel_for(launch.label, Policy(launch.space, 0, threads), kernel);
 }
 
 }  // namespace
 
-void launch_rows(const Launch& launch, const TileBatches& batches) {
-  if (launch.operation == Operation::zero) {
-    launch_row_kernel<Zero>(launch, batches);
-  } else if (launch.operation == Operation::copy) {
-    launch_row_kernel<Copy>(launch, batches);
-  } else if (launch.operation == Operation::gather) {
-    launch_row_kernel<Gather>(launch, batches);
-  } else {
-    launch_row_kernel<Add>(launch, batches);
-  }
+void launch_rows(const Launch& launch, const TileBatches& batches, bool has_column_strides,
+                 bool is_serial) {
+  with_precision(launch.precision, [&]<class T>() {
+    if (launch.operation == Operation::zero) {
+      launch_row_kernel<T, Zero>(launch, batches, has_column_strides, is_serial);
+    } else if (launch.operation == Operation::copy) {
+      launch_row_kernel<T, Copy>(launch, batches, has_column_strides, is_serial);
+    } else if (launch.operation == Operation::add || launch.operation == Operation::add_in_order) {
+      launch_row_kernel<T, Add>(launch, batches, has_column_strides, is_serial);
+    } else {
+      launch_row_kernel<T, Gather<true>>(launch, batches, has_column_strides, is_serial);
+    }
+  });
 }
 
 }  // namespace halobench::detail

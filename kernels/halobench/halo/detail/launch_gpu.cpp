@@ -1,6 +1,7 @@
 #include <algorithm>
 
-#include "halobench/halo/detail/pass.hpp"
+#include "halobench/halo/detail/launch.hpp"
+#include "halobench/halo/detail/operations.hpp"
 
 namespace halobench::detail {
 namespace {
@@ -16,18 +17,21 @@ struct Column {
   Kokkos::Array<bool, Rows> real;  // a row past the end repeats the first
   bool reads_first;
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double& at(const Block& block, int n) const {
-    return block.origin[i + j[n] * block.row_stride + k[n] * block.plane_stride];
+  template <class T>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION T& at(const Block<T>& block, int n) const {
+    return block
+        .origin[i * block.column_stride + j[n] * block.row_stride + k[n] * block.plane_stride];
   }
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_real(int n) const { return n == 0 || real[n]; }
 
   /// See `HaloTuning::read_before_write`.
-  KOKKOS_FORCEINLINE_FUNCTION void prepare_to_write(const Block& block) const {
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION void prepare_to_write(const Block<T>& block) const {
     if (!reads_first) return;
     for (int n = 0; n < Rows; ++n) {
       // Through a pointer: Clang 17 drops the read from a cast to a volatile reference.
-      const volatile double* const place = &at(block, n);
-      [[maybe_unused]] const double fetched = *place;
+      const volatile T* const place = &at(block, n);
+      [[maybe_unused]] const T fetched = *place;
     }
   }
 };
@@ -47,8 +51,9 @@ KOKKOS_FORCEINLINE_FUNCTION std::uint32_t divide(std::uint32_t value, std::uint6
   return static_cast<std::uint32_t>((high + (low >> 32)) >> 32);
 }
 
-/// Finding a thread's component costs instructions, so fields of one have a kernel without that.
-template <class Op, int Rows, bool HasComponents>
+/// Finding a thread's component and strides costs instructions, so calls that need neither have a
+/// kernel without that.
+template <class T, class Op, int Rows, bool HasStrides>
 struct WarpKernel {
   Arrays arrays;
   const Warp* warps;
@@ -58,9 +63,10 @@ struct WarpKernel {
 
   KOKKOS_FUNCTION void operator()(std::uint64_t thread) const {
     const auto number = static_cast<std::uint32_t>(thread / Warp::size);
-    const std::uint32_t later = HasComponents ? divide(number, warps_reciprocal) : 0;
-    const int component = HasComponents ? first_component + static_cast<int>(later) : 0;
+    const std::uint32_t later = HasStrides ? divide(number, warps_reciprocal) : 0;
+    const int component = HasStrides ? first_component + static_cast<int>(later) : 0;
     const Warp warp = warps[number - later * warps_per_component];
+    if (HasStrides && component >= arrays.components_of(warp.first_operand)) return;
 
     const auto position = warp.first_column + static_cast<std::uint32_t>(thread) % Warp::size;
     const std::uint32_t rows_down = divide(position, warp.width_reciprocal);
@@ -90,41 +96,45 @@ struct WarpKernel {
       end = warp.third_operand;
     }
     if (first_row >= row_step) return;
-    Op::apply(Blocks{arrays, warp.first_operand + begin, end - begin, component}, column);
+    Op::apply(Blocks<T, HasStrides>{arrays, warp.first_operand + begin, end - begin, component},
+              column);
   }
 };
 
-template <class Op, int Rows, bool HasComponents>
-void launch_components(const Launch& launch, const Warp* warps, std::int64_t count) {
+template <class T, class Op, int Rows, bool HasStrides>
+void launch_components(const Launch& launch, const Warp* warps) {
+  const std::int64_t count = launch.segments.back() - launch.segments.front();
   // A launch numbers its warps in 31 bits, so that a thread finds its component by a product.
   const std::int64_t per_launch = std::max<std::int64_t>(INT32_MAX / count, 1);
   const std::uint64_t reciprocal = std::uint64_t{INT64_MAX} / count + 1;
-  for (std::int64_t first = 0; first < launch.arrays.ncomp; first += per_launch) {
-    const std::int64_t components = std::min(per_launch, launch.arrays.ncomp - first);
+  for (std::int64_t first = 0; first < launch.components; first += per_launch) {
+    const std::int64_t components = std::min(per_launch, launch.components - first);
     const Kokkos::RangePolicy<ExecutionSpace, Kokkos::LaunchBounds<256>,
                               Kokkos::IndexType<std::uint64_t>>
         threads(launch.space, 0, count * components * Warp::size);
     Kokkos::parallel_for(
         launch.label, threads,
-        WarpKernel<Op, Rows, HasComponents>{launch.arrays, warps, static_cast<std::uint32_t>(count),
-                                            reciprocal, static_cast<int>(first)});
+        WarpKernel<T, Op, Rows, HasStrides>{launch.arrays, warps + launch.segments.front(),
+                                            static_cast<std::uint32_t>(count), reciprocal,
+                                            static_cast<int>(first)});
   }
 }
 
-template <class Op, int Rows = 1>
-void launch_warp_kernel(const Launch& launch, const Warp* warps, std::int64_t count, int rows) {
+template <class T, class Op, int Rows = 1>
+void launch_warp_kernel(const Launch& launch, const Warp* warps, int rows) {
   if (rows != Rows) {
     if constexpr (Rows < HaloTuning::max_rows_per_thread)
-      launch_warp_kernel<Op, 2 * Rows>(launch, warps, count, rows);
-  } else if (launch.arrays.ncomp == 1) {
-    launch_components<Op, Rows, false>(launch, warps, count);
+      launch_warp_kernel<T, Op, 2 * Rows>(launch, warps, rows);
+  } else if (launch.arrays.strides == nullptr) {
+    launch_components<T, Op, Rows, false>(launch, warps);
   } else {
-    launch_components<Op, Rows, true>(launch, warps, count);
+    launch_components<T, Op, Rows, true>(launch, warps);
   }
 }
 
 using TeamPolicy = Kokkos::TeamPolicy<ExecutionSpace>;
 
+template <class T>
 struct TeamKernel {
   Arrays arrays;
   TileBatches batches;
@@ -134,9 +144,9 @@ struct TeamKernel {
     for (std::int64_t at = batches.starts[batch]; at < batches.starts[batch + 1]; ++at) {
       const Tile tile = batches.tiles[at];
       const auto points = static_cast<std::uint32_t>(tile.width * tile.height * tile.depth);
-      for (int component = 0; component < arrays.ncomp; ++component) {
-        const Blocks blocks{arrays, tile.first_operand, tile.operand_count, component};
-        const Kokkos::Array<Block, 2> pair{blocks[0], blocks[1]};
+      for (int component = 0; component < arrays.components_of(tile.first_operand); ++component) {
+        const Blocks<T> blocks{arrays, tile.first_operand, tile.operand_count, component};
+        const Kokkos::Array<Block<T>, 2> pair{blocks[0], blocks[1]};
         Kokkos::parallel_for(Kokkos::TeamThreadRange(team, points), [&](std::uint32_t point) {
           const std::uint32_t row = point / tile.width;
           const std::uint32_t plane = row / tile.height;
@@ -154,24 +164,30 @@ struct TeamKernel {
 
 }  // namespace
 
-void launch_warps(const Launch& launch, const Warp* warps, std::int64_t count,
-                  int rows_per_thread) {
-  if (launch.operation == Operation::zero) {
-    launch_warp_kernel<Zero>(launch, warps, count, rows_per_thread);
-  } else if (launch.operation == Operation::copy) {
-    launch_warp_kernel<Copy>(launch, warps, count, rows_per_thread);
-  } else if (launch.operation == Operation::gather) {
-    launch_warp_kernel<Gather>(launch, warps, count, rows_per_thread);
-  } else {
-    launch_warp_kernel<AtomicAdd>(launch, warps, count, rows_per_thread);
-  }
+void launch_warps(const Launch& launch, const Warp* warps, int rows_per_thread) {
+  with_precision(launch.precision, [&]<class T>() {
+    if (launch.operation == Operation::zero) {
+      launch_warp_kernel<T, Zero>(launch, warps, rows_per_thread);
+    } else if (launch.operation == Operation::copy) {
+      launch_warp_kernel<T, Copy>(launch, warps, rows_per_thread);
+    } else if (launch.operation == Operation::gather) {
+      launch_warp_kernel<T, Gather<false>>(launch, warps, rows_per_thread);
+    } else if (launch.operation == Operation::gather_and_add) {
+      launch_warp_kernel<T, Gather<true>>(launch, warps, rows_per_thread);
+    } else {
+      launch_warp_kernel<T, AtomicAdd>(launch, warps, rows_per_thread);
+    }
+  });
 }
 
 void launch_teams(const Launch& launch, const TileBatches& batches) {
   constexpr int team_size = on_gpu ? 256 : 1;
-  Kokkos::parallel_for(launch.label,
-                       TeamPolicy(launch.space, static_cast<int>(batches.count), team_size),
-                       TeamKernel{launch.arrays, batches});
+  const auto count = static_cast<int>(launch.segments.back() - launch.segments.front());
+  with_precision(launch.precision, [&]<class T>() {
+    Kokkos::parallel_for(
+        launch.label, TeamPolicy(launch.space, count, team_size),
+        TeamKernel<T>{launch.arrays, {batches.tiles, batches.starts + launch.segments.front()}});
+  });
 }
 
 }  // namespace halobench::detail

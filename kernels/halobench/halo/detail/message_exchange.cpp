@@ -1,82 +1,86 @@
 #include "halobench/halo/detail/message_exchange.hpp"
 
+#include <algorithm>
+
+#include "halobench/grid/detail/agreement.hpp"
+#include "halobench/halo/detail/bindings.hpp"
 #include "halobench/input_error.hpp"
-#include "halobench/platform/communicator.hpp"
-#include "halobench/platform/launch.hpp"
+#include "halobench/platform/fingerprint.hpp"
 
 namespace halobench::detail {
 namespace {
 
-/// Each message as the blocks of the field that it reads, if `is_sent`, or else writes.
-std::vector<StridedMessage> in_field(const FieldShape& shape, const std::vector<Message>& messages,
-                                     const std::vector<Transfer>& transfers, bool is_sent) {
-  std::vector<StridedMessage> strided;
-  strided.reserve(messages.size());
-  for (const Message& message : messages) strided.push_back({message.peer, {}});
-  for (const Transfer& transfer : transfers) {
-    if (!is_sent && shape.is_local(transfer.source)) continue;
-    const BoxStorage& storage = shape.storage(is_sent ? transfer.source : transfer.target);
-    const Box points = is_sent ? transfer.source_region() : transfer.region;
-    for (int component = 0; component < shape.options().ncomp; ++component) {
-      strided[transfer.message].blocks.push_back({storage.offset_of(points.lo, component),
-                                                  points.extent(), storage.row_stride,
-                                                  storage.plane_stride});
-    }
+void require_common_arguments(const Group& group, const HaloOptions& options, MPI_Comm comm) {
+  std::vector<const FieldShape*> shapes;
+  Fingerprint active_nghost;
+  Fingerprint dst_nghost;
+  for (const PlannedField& field : group) {
+    shapes.push_back(&field.shape);
+    active_nghost.add(field.active_nghost);
+    dst_nghost.add(field.dst_nghost);
   }
-  return strided;
+  Fingerprint tuning;
+  for (const auto& setting : HaloTuning::settings()) tuning.add(options.tuning.*setting.member);
+  require_common_shapes(comm, shapes,
+                        {{"method", Fingerprint::of(options.method)},
+                         {"transport", Fingerprint::of(options.transport)},
+                         {"active_nghost", active_nghost.value()},
+                         {"dst_nghost", dst_nghost.value()},
+                         {"max_message_bytes", Fingerprint::of(options.max_message_bytes)},
+                         {"tuning", tuning.value()}});
 }
 
-std::unique_ptr<Channel> make_channel(const ChannelSetup& setup, Transport transport,
-                                      const FieldShape& shape, Routes& routes) {
-  MessageLists<>& lists = routes.messages;
-  if (transport == Transport::datatype) {
-    return make_datatype_channel(setup, {in_field(shape, lists.sends, routes.outgoing, true),
-                                         in_field(shape, lists.receives, routes.incoming, false)});
-  }
-  if (transport == Transport::shared || transport == Transport::in_place) {
-    return make_shared_channel(setup, lists);
-  }
-  if (transport == Transport::staged) return make_staged_channel(setup, lists);
-  return make_direct_channel(setup, lists);
+/// Each message and each pair of partners is hashed at both ends, so over all ranks they cancel.
+std::uint64_t checksum_of(const Routes& routes, int rank) {
+  std::uint64_t checksum = 0;
+  for (const Message& sent : routes.messages.sends)
+    checksum ^= Fingerprint::of(rank, sent.peer, sent.size);
+  for (const Message& received : routes.messages.receives)
+    checksum ^= Fingerprint::of(received.peer, rank, received.size);
+  for (const int partner : routes.partners)
+    checksum ^= Fingerprint::of(std::min(rank, partner), std::max(rank, partner));
+  return checksum;
 }
 
 }  // namespace
 
-Routes find_routes_together(const FieldShape& shape, const HaloOptions& options, MPI_Comm comm) {
-  int rank = 0;
-  int ranks = 0;
-  MPI_Comm_rank(comm, &rank);
-  MPI_Comm_size(comm, &ranks);
+Routes find_routes_together(const Group& group, const HaloOptions& options, MPI_Comm comm) {
+  require_common_arguments(group, options, comm);
   Routes routes;
-  succeed_or_throw_together(comm, [&] {
-    if (rank != shape.rank() || ranks != shape.layout().ranks()) {
-      throw InputError("comm: its rank or size is not the shape's; build the shape for this comm");
-    }
-    routes = find_routes(shape, options);
-  });
+  succeed_or_throw_together(comm, [&] { routes = find_routes(group, options); });
+  if (reduce_over(comm, checksum_of(routes, rank_in(comm)), MPI_BXOR) != 0) {
+    throw InputError("shape: only some ranks gave that of a shared field; give the same on all");
+  }
   return routes;
 }
 
-MessageExchange::MessageExchange(const ChannelSetup& setup, Transport transport,
-                                 const FieldShape& shape, Routes& routes)
-    : has_messages_(!routes.messages.sends.empty() || !routes.messages.receives.empty()) {
-  const Transport chosen = shape.layout().ranks() == 1
-                               ? Transport::direct  // with nothing to carry
-                               : TransportSupport::of(setup.comm).choose(transport);
-  succeed_or_throw_together(setup.comm,
-                            [&] { channel_ = make_channel(setup, chosen, shape, routes); });
+std::unique_ptr<Channel> open_channel(const ChannelSetup& setup, Transport transport,
+                                      const Group& group, Routes& routes) {
+  MPI_Comm comm = setup.connection.comm();
+  const Transport chosen = size_of(comm) == 1 ? Transport::direct  // with nothing to carry
+                                              : TransportSupport::of(comm).choose(transport);
+  std::unique_ptr<Channel> channel;
+  succeed_or_throw_together(comm, [&] {
+    if (chosen == Transport::datatype) {
+      channel = make_datatype_channel(
+          setup, describe_messages(routes, whole_fields(group), setup.max_message_bytes));
+    } else if (chosen == Transport::shared || chosen == Transport::in_place) {
+      channel = make_shared_channel(setup, routes.messages);
+    } else if (chosen == Transport::staged) {
+      channel = make_staged_channel(setup, routes.messages);
+    } else {
+      channel = make_direct_channel(setup, routes.messages);
+    }
+  });
+  return channel;
 }
 
-void MessageExchange::send(double* field) const {
-  if (!has_messages_) return;
-  const ToolRegion region("halobench::halo::send");
-  channel_->send(field);
-}
-
-void MessageExchange::wait() const {
-  if (!has_messages_) return;
-  const ToolRegion region("halobench::halo::wait");
-  channel_->wait();
+std::vector<int> neighbours_of(const Routes& routes) {
+  std::vector<int> ranks = routes.partners;
+  for (const bool is_sent : {true, false}) {
+    for (const Message& message : routes.messages.of(is_sent)) ranks.push_back(message.peer);
+  }
+  return ranks;
 }
 
 }  // namespace halobench::detail

@@ -1,7 +1,10 @@
 #include "halobench/halo/detail/pass.hpp"
 
+#include <algorithm>
+#include <limits>
 #include <utility>
 
+#include "halobench/input_error.hpp"
 #include "halobench/platform/launch.hpp"
 
 namespace halobench::detail {
@@ -11,95 +14,120 @@ constexpr Index3 gpu_tile{64, 64, 64};  // as published
 constexpr Index3 cpu_tile{RegionList::max_side, cpu_tuning::halo_sum_tile_rows,
                           cpu_tuning::halo_sum_tile_rows};
 
-TileSchedule schedule_tiles(const KernelWork& kernel, Schedule schedule) {
-  if (schedule == Schedule::gpu) return schedule_ordered_tiles(kernel.work, gpu_tile);
+TileSchedule schedule_tiles(const RegionList& work, Operation operation, Schedule schedule,
+                            int value_bytes) {
+  if (schedule == Schedule::gpu) return schedule_ordered_tiles(work, gpu_tile);
   // Like AMReX, a CPU gives each target to one thread and so needs no atomics.
-  const bool targets_overlap =
-      kernel.operation == Operation::add || kernel.operation == Operation::add_in_order;
-  return targets_overlap ? schedule_ordered_tiles(kernel.work, cpu_tile)
-                         : schedule_independent_tiles(kernel.work);
+  const bool targets_overlap = operation == Operation::add || operation == Operation::add_in_order;
+  return targets_overlap ? schedule_ordered_tiles(work, cpu_tile)
+                         : schedule_independent_tiles(work, value_bytes);
 }
 
-const char* local_label(Operation operation) {
-  if (operation == Operation::zero) return "halobench::halo::zero";
-  if (operation == Operation::copy) return "halobench::halo::copy";
-  if (operation == Operation::gather) return "halobench::halo::gather";
-  return "halobench::halo::add";
+/// Appends warps or tiles whose operands follow `operands_before` others.
+template <class Item>
+void append(std::vector<Item>& all, const std::vector<Item>& more, std::size_t operands_before) {
+  for (Item item : more) {
+    item.first_operand += static_cast<std::uint32_t>(operands_before);
+    all.push_back(item);
+  }
 }
 
 }  // namespace
 
-Pass::Pass(const ExecutionSpace& space, std::string label, KernelWork kernel, int ncomp,
+Pass::Pass(const ExecutionSpace& space, std::string label, KernelWork kernel, Precision precision,
            const HaloOptions& options)
     : label_(std::move(label)),
       operation_(kernel.operation),
-      ncomp_(ncomp),
+      precision_(precision),
+      fields_(kernel.fields),
       schedule_(choose_schedule(options.schedule)),
       rows_per_thread_(options.tuning.rows_per_thread) {
-  if (kernel.work.regions.empty()) return;
-  if (schedule_ == Schedule::gpu && operation_ != Operation::add_in_order) {
-    warps_ = upload(space, label_ + "::warps", schedule_warps(kernel.work, options.tuning));
-  } else {
-    const TileSchedule schedule = schedule_tiles(kernel, schedule_);
-    tiles_ = upload(space, label_ + "::tiles", schedule.tiles);
-    batch_starts_ = upload(space, label_ + "::batch_starts", schedule.batch_starts);
+  const bool has_warps = schedule_ == Schedule::gpu && operation_ != Operation::add_in_order;
+  const int value_bytes = bytes_per_value(precision);
+  std::vector<Warp> warps;
+  TileSchedule all{{}, {0}};
+  for (RegionList& work : kernel.segments) {
+    if (operands_.size() + work.operands.size() > std::numeric_limits<std::uint32_t>::max()) {
+      throw InputError("nghost: the plan overflows an index; use fewer ghosts or more ranks");
+    }
+    std::int64_t lines = lines_before_.back();
+    if (has_warps) {
+      append(warps, schedule_warps(work, options.tuning, value_bytes), operands_.size());
+    } else {
+      const TileSchedule own = schedule_tiles(work, operation_, schedule_, value_bytes);
+      for (const std::int64_t end : std::span(own.batch_starts).subspan(1))
+        all.batch_starts.push_back(std::ssize(all.tiles) + end);
+      append(all.tiles, own.tiles, operands_.size());
+      for (const Tile& tile : own.tiles) lines += lines_touched(tile, value_bytes);
+    }
+    segment_starts_.push_back(has_warps ? std::ssize(warps) : std::ssize(all.batch_starts) - 1);
+    lines_before_.push_back(lines);
+    operands_.insert(operands_.end(), work.operands.begin(), work.operands.end());
+    work = {};
   }
-  operands_ = upload(space, label_ + "::operands", kernel.work.operands);
-  if (ncomp > 1) {
-    component_strides_ = upload(space, label_ + "::strides", kernel.work.component_strides);
+  operands_.shrink_to_fit();
+  if (operands_.empty()) return;
+  if (has_warps) {
+    warps_ = upload(space, label_ + "::warps", warps);
+  } else {
+    tiles_ = upload(space, label_ + "::tiles", all.tiles);
+    batch_starts_ = upload(space, label_ + "::batch_starts", all.batch_starts);
   }
 }
 
-void Pass::run(const ExecutionSpace& space, double* field, double* buffer) const {
-  if (!operands_.is_allocated()) return;
-  const Launch launch{space, label_, operation_,
-                      Arrays{field, buffer, operands_.data(), component_strides_.data(), ncomp_}};
-  if (warps_.is_allocated()) {
-    launch_warps(launch, warps_.data(), static_cast<std::int64_t>(warps_.size()), rows_per_thread_);
-    return;
+BoundPass Pass::bind(const ExecutionSpace& space, std::span<const BoundStore> stores) const {
+  BoundPass bound;
+  if (operands_.empty()) return bound;
+  std::vector<Operand> operands;
+  operands.reserve(operands_.size());
+  for (const PlannedOperand& planned : operands_) {
+    const BoundStore& store = stores[planned.store];
+    std::int64_t offset = store.offset;
+    for (int axis = 0; axis < 3; ++axis) offset += planned.corner[axis] * store.strides[axis];
+    const std::uint64_t word = static_cast<std::uint64_t>(offset) << Operand::flag_bits |
+                               planned.role << 1 | (store.is_in_buffer ? Operand::in_buffer : 0);
+    operands.push_back({static_cast<std::uint32_t>(word), static_cast<std::uint32_t>(word >> 32),
+                        static_cast<std::uint32_t>(store.strides[1]),
+                        static_cast<std::uint32_t>(store.strides[2])});
+    bound.components = std::max(bound.components, store.components);
+    bound.has_column_strides |= store.strides[0] != 1;
   }
-  const TileBatches batches{tiles_.data(), batch_starts_.data(),
-                            static_cast<std::int64_t>(batch_starts_.size()) - 1};
-  if (schedule_ == Schedule::gpu) {
+  bound.operands = upload(space, label_ + "::operands", operands);
+  if (bound.components == 1 && !bound.has_column_strides) return bound;
+
+  std::vector<OperandStrides> strides;
+  strides.reserve(operands_.size());
+  for (const PlannedOperand& planned : operands_) {
+    const BoundStore& store = stores[planned.store];
+    strides.push_back(
+        {store.component_stride, static_cast<std::uint32_t>(store.strides[0]), store.components});
+  }
+  bound.strides = upload(space, label_ + "::strides", strides);
+  return bound;
+}
+
+void Pass::run(const ExecutionSpace& space, const BoundPass& bound, void* fields, void* buffer,
+               int first, int end) const {
+  if (operands_.empty()) return;
+  const auto segments =
+      std::span(segment_starts_).subspan(first * fields_, (end - first) * fields_ + 1);
+  if (segments.front() == segments.back()) return;
+  const Arrays arrays{fields, buffer, bound.operands.data(), bound.strides.data()};
+  const Launch launch{space, label_, operation_, precision_, arrays, bound.components, segments};
+  const TileBatches batches{tiles_.data(), batch_starts_.data()};
+  if (warps_.is_allocated()) {
+    launch_warps(launch, warps_.data(), rows_per_thread_);
+  } else if (schedule_ == Schedule::gpu) {
     launch_teams(launch, batches);
   } else if constexpr (!on_gpu) {
-    launch_rows(launch, batches);
+    const std::int64_t lines = lines_before_[end * fields_] - lines_before_[first * fields_];
+    launch_rows(launch, batches, bound.has_column_strides,
+                lines * bound.components <= cpu_tuning::halo_serial_lines);
   }
 }
 
 std::int64_t Pass::device_bytes() const {
-  return bytes_of(operands_) + bytes_of(component_strides_) + bytes_of(warps_) + bytes_of(tiles_) +
-         bytes_of(batch_starts_);
-}
-
-Launches::Launches(const ExecutionSpace& space, const FieldShape& shape, const HaloOptions& options,
-                   const Routes& routes) {
-  MethodKernels kernels = plan_kernels(shape, options, routes);
-  const auto make_pass = [&](const char* label, KernelWork& kernel) {
-    return Pass(space, label, std::move(kernel), shape.options().ncomp, options);
-  };
-  for (KernelWork& kernel : kernels.local)
-    local_.push_back(make_pass(local_label(kernel.operation), kernel));
-  if (options.transport != Transport::datatype) {
-    pack_ = make_pass("halobench::halo::pack", kernels.pack);
-    unpack_ = make_pass("halobench::halo::unpack", kernels.unpack);
-  }
-  if (const auto size = scratch_size(shape, options.method, routes); size > 0) {
-    scratch_ = allocate_zeros(space, "halobench::halo::scratch", size);
-    copies_field_ = kernels.copies_field;
-  }
-}
-
-void Launches::run_local(const ExecutionSpace& space, double* field) const {
-  if (copies_field_)
-    Kokkos::deep_copy(space, scratch_, DeviceArray<double>(field, scratch_.size()));
-  for (const Pass& pass : local_) pass.run(space, field, scratch_.data());
-}
-
-std::int64_t Launches::device_bytes() const {
-  std::int64_t bytes = pack_.device_bytes() + unpack_.device_bytes() + bytes_of(scratch_);
-  for (const Pass& pass : local_) bytes += pass.device_bytes();
-  return bytes;
+  return bytes_of(warps_) + bytes_of(tiles_) + bytes_of(batch_starts_);
 }
 
 }  // namespace halobench::detail

@@ -1,34 +1,29 @@
 #include "halobench/halo/detail/regions.hpp"
 
 #include <algorithm>
-#include <limits>
-
-#include "halobench/input_error.hpp"
 
 namespace halobench::detail {
 
-void RegionList::add(const Box& box_cells, const Box& points, std::span<const Place> places) {
-  const int rows = std::min(points.extent()[1], max_side);
-  std::int64_t planes = max_side / rows;
+void RegionList::add(AxisOrder order, const Box& box_cells, const Box& points,
+                     std::span<const Place> places) {
+  const Box whole = order(points);
+  Index3 size{max_side, std::min(whole.extent()[1], max_side), max_side};
   for (const Place& place : places) {
-    planes = std::min(planes, (std::int64_t{1} << 32) / place.storage.plane_stride);
+    const auto strides = order(place.strides);
+    for (int axis = 0; axis < 3; ++axis) {  // each axis may take a third of the span
+      if (3 * strides[axis] * (size[axis] - 1) >= max_span)
+        size[axis] = static_cast<int>((max_span - 1) / (3 * strides[axis]) + 1);
+    }
   }
-  for_each_tile(
-      points, points.lo, {max_side, rows, static_cast<int>(planes)}, [&](const Box& part) {
-        if (operands.size() + places.size() > std::numeric_limits<std::uint32_t>::max()) {
-          throw InputError("nghost: the plan overflows an index; use fewer ghosts or more ranks");
-        }
-        regions.push_back({box_cells.lo, part, static_cast<std::uint32_t>(operands.size()),
-                           static_cast<std::uint32_t>(places.size())});
-        for (const auto& [storage, shift, flags] : places) {
-          const std::uint64_t bytes = sizeof(double) * storage.offset_of(part.lo - shift);
-          operands.push_back({static_cast<std::uint32_t>(bytes) | flags,
-                              static_cast<std::uint32_t>(bytes >> 32),
-                              static_cast<std::uint32_t>(storage.row_stride),
-                              static_cast<std::uint32_t>(storage.plane_stride)});
-          component_strides.push_back(storage.component_stride);
-        }
-      });
+  size[2] = std::min(size[2], max_side / size[1]);
+  for_each_tile(whole, whole.lo, size, [&](const Box& part) {
+    regions.push_back({order(box_cells.lo), part, static_cast<std::uint32_t>(operands.size()),
+                       static_cast<std::uint32_t>(places.size())});
+    for (const Place& place : places) {
+      operands.push_back(
+          {place.store, static_cast<std::uint32_t>(place.role), part.lo - order(place.lo)});
+    }
+  });
 }
 
 }  // namespace halobench::detail

@@ -52,18 +52,16 @@ TileSchedule make_batches(const std::vector<KeyedTile>& tiles, StartsBatch start
   return schedule;
 }
 
-std::int64_t lines_touched(const Tile& tile) {
-  return std::int64_t{tile.width / doubles_per_line + 1} * tile.height * tile.depth *
-         tile.operand_count;
-}
-
 }  // namespace
 
 // One cache line at the end of a row holds both the values that a box sends to its x neighbour and
 // the ghosts that it receives. Tiles follow bars of rows across the whole domain, so that each such
 // line is still in L2 for its second use.
-TileSchedule schedule_independent_tiles(const RegionList& work) {
-  constexpr Index3 bar{RegionList::max_side, cpu_tuning::halo_bar_rows, cpu_tuning::halo_bar_rows};
+TileSchedule schedule_independent_tiles(const RegionList& work, int value_bytes) {
+  constexpr int side = cpu_tuning::halo_bar_rows;
+  const bool is_flat = std::ranges::all_of(
+      work.regions, [](const Region& region) { return region.points.extent()[2] == 1; });
+  const Index3 bar{RegionList::max_side, is_flat ? side * side : side, is_flat ? 1 : side};
   const auto tiles = cut_and_sort(
       work, bar,
       [](const Region& region) {
@@ -76,7 +74,7 @@ TileSchedule schedule_independent_tiles(const RegionList& work) {
       });
   std::int64_t lines = 0;
   return make_batches(tiles, [&](const KeyedTile& last, const KeyedTile& /*next*/) {
-    lines += lines_touched(last.tile);
+    lines += lines_touched(last.tile, value_bytes);
     const bool is_full = lines >= cpu_tuning::halo_lines_per_batch;
     if (is_full) lines = 0;
     return is_full;

@@ -21,8 +21,14 @@ struct TileSchedule {
   std::vector<std::int64_t> batch_starts;  ///< and, last, the number of tiles
 };
 
+/// An estimate of a tile's cost on a CPU.
+inline std::int64_t lines_touched(const Tile& tile, int value_bytes) {
+  return std::int64_t{tile.width * value_bytes / bytes_per_line + 1} * tile.height * tile.depth *
+         tile.operand_count;
+}
+
 /// For a CPU, where regions never write the same point: batches of about equal cost.
-TileSchedule schedule_independent_tiles(const RegionList& work);
+TileSchedule schedule_independent_tiles(const RegionList& work, int value_bytes);
 
 /// One batch for each `tile_size` block of a box. It keeps the order of the regions.
 TileSchedule schedule_ordered_tiles(const RegionList& work, const Index3& tile_size);

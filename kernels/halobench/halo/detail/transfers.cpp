@@ -14,7 +14,7 @@ namespace halobench::detail {
 namespace {
 
 constexpr std::int64_t max_overlaps_per_rank = std::int64_t{1} << 24;
-constexpr std::int64_t message_alignment = 32;  // doubles
+constexpr std::int64_t message_alignment = 256;  // bytes
 
 bool is_identity(const Transfer& transfer) {
   return transfer.source == transfer.target && transfer.shift == Index3{};
@@ -23,16 +23,19 @@ bool is_identity(const Transfer& transfer) {
 /// Lists what a box needs, for any box of the layout.
 class TransferFinder {
  public:
-  TransferFinder(const FieldShape& shape, const HaloOptions& options)
-      : shape_(shape),
-        method_(options.method),
-        source_margin_(is_sum(method_) ? shape.options().nghost : Index3{}),
-        target_margin_(is_sum(method_) ? options.dst_nghost : shape.options().nghost) {}
+  TransferFinder(const PlannedField& field, HaloMethod method)
+      : shape_(field.shape),
+        method_(method),
+        source_margin_(is_sum(method_) ? field.active_nghost : Index3{}),
+        target_margin_(is_sum(method_) ? field.dst_nghost : field.active_nghost) {}
 
-  /// Calls `visit(number, shift)` for the boxes that may exchange values with `box`, either way.
+  /// Calls `visit(number, shift)` for the boxes that may exchange values with `box`, either way, or
+  /// share a target of a sum with it.
   template <class Visit>
   void for_each_neighbour(int box, Visit visit) const {
-    shape_.for_each_image(shape_.valid(box).grown(target_margin_), source_margin_, visit);
+    const Index3 margin =
+        is_sum(method_) ? elementwise_max(source_margin_, target_margin_) : source_margin_;
+    shape_.for_each_image(shape_.valid(box).grown(target_margin_), margin, visit);
   }
 
   std::vector<Transfer> into(int target) {
@@ -134,22 +137,50 @@ std::vector<int> remote_neighbours(const FieldShape& shape, const TransferFinder
   return neighbours;
 }
 
-/// Lays out one message for each rank that holds a `far_end`, and places the transfers in them.
-std::vector<Message> lay_out_messages(const FieldShape& shape, std::vector<Transfer>& transfers,
-                                      int Transfer::* far_end) {
-  std::map<int, std::vector<Transfer*>> by_peer;
-  for (Transfer& transfer : transfers) {
-    const int box = transfer.*far_end;
-    if (!shape.reaches(box)) by_peer[shape.layout().rank_of(box)].push_back(&transfer);
+FieldRoutes find_field_routes(const PlannedField& field, HaloMethod method,
+                              std::set<int>& partners) {
+  const FieldShape& shape = field.shape;
+  TransferFinder finder(field, method);
+  require_few_overlaps(shape, finder);
+  FieldRoutes routes;
+  for (const int box : shape.local_boxes()) {
+    std::ranges::copy(finder.into(box), std::back_inserter(routes.incoming));
   }
+  for (const int box : remote_neighbours(shape, finder)) {
+    if (shape.reaches(box)) {
+      partners.insert(shape.layout().rank_of(box));
+      continue;
+    }
+    std::ranges::copy_if(finder.into(box), std::back_inserter(routes.outgoing),
+                         [&](const Transfer& transfer) { return shape.is_local(transfer.source); });
+  }
+  return routes;
+}
+
+/// Lays out one message for each rank that is sent to, or else received from, and places the
+/// transfers in them.
+std::vector<Message> lay_out_messages(const Group& group, std::vector<FieldRoutes>& fields,
+                                      bool is_sent) {
+  std::map<int, std::vector<std::pair<std::size_t, Transfer*>>> by_peer;
+  for (std::size_t field = 0; field < group.size(); ++field) {
+    const FieldShape& shape = group[field].shape;
+    for (Transfer& transfer : is_sent ? fields[field].outgoing : fields[field].incoming) {
+      const int box = is_sent ? transfer.target : transfer.source;
+      if (!shape.reaches(box)) by_peer[shape.layout().rank_of(box)].emplace_back(field, &transfer);
+    }
+  }
+  for (FieldRoutes& field : fields) field.points.of(is_sent).resize(by_peer.size());
   std::vector<Message> messages;
   for (const auto& [peer, contents] : by_peer) {
-    const std::int64_t blocks = (buffer_size(messages) + message_alignment - 1) / message_alignment;
-    Message message{peer, blocks * message_alignment, 0};
-    for (Transfer* transfer : contents) {
+    const std::int64_t end = messages.empty() ? 0 : messages.back().offset + messages.back().size;
+    Message message{peer, (end + message_alignment - 1) / message_alignment * message_alignment, 0};
+    for (const auto& [field, transfer] : contents) {
+      const FieldShape& shape = group[field].shape;
+      std::int64_t& points = fields[field].points.of(is_sent)[messages.size()];
       transfer->message = static_cast<int>(messages.size());
-      transfer->offset_in_message = message.size;
-      message.size += transfer->region.volume() * shape.options().ncomp;
+      transfer->first_point = points;
+      points += transfer->region.volume();
+      message.size += transfer->region.volume() * shape.options().ncomp * shape.value_bytes();
     }
     messages.push_back(message);
   }
@@ -164,31 +195,15 @@ bool precedes(const Transfer& a, const Transfer& b) {
          std::tie(b.source, a.shift[2], a.shift[1], a.shift[0]);
 }
 
-Routes find_routes(const FieldShape& shape, const HaloOptions& options) {
-  require_valid(options, shape.options().nghost);
-  if (options.method == HaloMethod::sum_old && shape.is_borrowed()) {
-    throw InputError(
-        "method: sum_old copies one array, but these boxes are apart; use another sum");
-  }
-  TransferFinder finder(shape, options);
-  require_few_overlaps(shape, finder);
-
+Routes find_routes(const Group& group, const HaloOptions& options) {
+  require_valid(group, options);
   Routes routes;
-  for (const int box : shape.local_boxes()) {
-    std::ranges::copy(finder.into(box), std::back_inserter(routes.incoming));
-  }
   std::set<int> partners;
-  for (const int box : remote_neighbours(shape, finder)) {
-    if (shape.reaches(box)) {
-      partners.insert(shape.layout().rank_of(box));
-      continue;
-    }
-    std::ranges::copy_if(finder.into(box), std::back_inserter(routes.outgoing),
-                         [&](const Transfer& transfer) { return shape.is_local(transfer.source); });
-  }
+  for (const PlannedField& field : group)
+    routes.fields.push_back(find_field_routes(field, options.method, partners));
   routes.partners.assign(partners.begin(), partners.end());
-  routes.messages.receives = lay_out_messages(shape, routes.incoming, &Transfer::source);
-  routes.messages.sends = lay_out_messages(shape, routes.outgoing, &Transfer::target);
+  routes.messages = {lay_out_messages(group, routes.fields, true),
+                     lay_out_messages(group, routes.fields, false)};
   return routes;
 }
 

@@ -3,8 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "halobench/grid/field_shape.hpp"
-#include "halobench/halo/options.hpp"
+#include "halobench/halo/detail/group.hpp"
 #include "halobench/messages/detail/message.hpp"
 
 namespace halobench::detail {
@@ -15,10 +14,10 @@ struct Transfer {
   int target = 0;
   Index3 shift{};
   Box region;
-  /// If the boxes are on different ranks: which of the sends or receives holds the values, and
-  /// where.
+  /// If the boxes are on different ranks: which of the sends or receives holds the values, and how
+  /// many points of the same field precede them there.
   int message = 0;
-  std::int64_t offset_in_message = 0;
+  std::int64_t first_point = 0;
 
   [[nodiscard]] Box source_region() const { return {region.lo - shift, region.hi - shift}; }
 };
@@ -27,15 +26,22 @@ struct Transfer {
 /// fixes the order of a sum, and does not depend on where the boxes are.
 bool precedes(const Transfer& a, const Transfer& b);
 
-/// One rank's part of an exchange. Transfers are ordered by target, then by `precedes`.
-struct Routes {
+/// One field's part of an exchange. Transfers are ordered by target, then by `precedes`.
+struct FieldRoutes {
   std::vector<Transfer> incoming;  ///< to local boxes, from any
   std::vector<Transfer> outgoing;  ///< from local boxes to those out of reach
-  std::vector<int> partners;       ///< ranks whose boxes are in reach, and need no message
-  MessageLists<> messages;         ///< one message to and from each peer
+  /// How many of its points each message holds. A message goes by field, component and point.
+  MessageLists<std::int64_t> points;
+};
+
+/// One rank's part of an exchange.
+struct Routes {
+  std::vector<FieldRoutes> fields;
+  std::vector<int> partners;  ///< ranks whose boxes are in reach, and need no message
+  MessageLists<> messages;    ///< one to and from each peer, with room for all components
 };
 
 /// Needs no communication: both ends of a message derive the same list. Throws InputError.
-Routes find_routes(const FieldShape& shape, const HaloOptions& options);
+Routes find_routes(const Group& group, const HaloOptions& options);
 
 }  // namespace halobench::detail

@@ -62,22 +62,22 @@ std::size_t sheet_size(std::span<const Region> band) {
 
 /// The first warp of a sheet whose operands start at `first_operand`.
 Warp describe_sheet(std::span<const Region> sheet, std::size_t first_operand,
-                    bool reads_narrow_rows) {
+                    int widest_read_first) {
   std::array<int, 4> columns{};
   std::array<std::uint32_t, 4> operands{};
-  bool is_narrow = true;  // its rows fill no cache line
+  bool reads_first = true;
   for (std::size_t part = 0; part < 3; ++part) {
     const bool exists = part < sheet.size();
     columns[part + 1] = columns[part] + (exists ? width(sheet[part]) : 0);
     operands[part + 1] = operands[part] + (exists ? sheet[part].operand_count : 0);
-    is_narrow = is_narrow && columns[part + 1] - columns[part] < doubles_per_line;
+    reads_first = reads_first && columns[part + 1] - columns[part] <= widest_read_first;
   }
   const Index3 extent = sheet[0].points.extent();
   const bool is_joined = sheet.size() > 1;
   Warp warp{};
   warp.first_operand = static_cast<std::uint32_t>(first_operand);
   warp.operand_count = operands[3];
-  warp.reads_first = is_narrow && reads_narrow_rows ? 1 : 0;
+  warp.reads_first = reads_first ? 1 : 0;
   warp.width_reciprocal = reciprocal(columns[3]);
   warp.height_reciprocal = reciprocal(extent[1]);
   warp.width = static_cast<std::uint16_t>(columns[3]);
@@ -111,9 +111,10 @@ void append_warps_in_step(std::vector<Warp>& sheets, std::vector<Warp>& warps,
 
 }  // namespace
 
-std::vector<Warp> schedule_warps(RegionList& work, const HaloTuning& tuning) {
+std::vector<Warp> schedule_warps(RegionList& work, const HaloTuning& tuning, int value_bytes) {
   const bool reads_narrow_rows =
       tuning.read_before_write == HaloTuning::by_back_end ? on_cuda : tuning.read_before_write == 1;
+  const int widest_read_first = reads_narrow_rows ? bytes_per_line / value_bytes - 1 : 0;
   RegionList sorted;
   std::vector<Warp> warps;
   std::vector<Warp> sheets;
@@ -121,12 +122,10 @@ std::vector<Warp> schedule_warps(RegionList& work, const HaloTuning& tuning) {
     while (!band.empty()) {
       const auto sheet = band.first(sheet_size(band));
       band = band.subspan(sheet.size());
-      sheets.push_back(describe_sheet(sheet, sorted.operands.size(), reads_narrow_rows));
+      sheets.push_back(describe_sheet(sheet, sorted.operands.size(), widest_read_first));
       for (const Region& region : sheet) {
-        for (std::uint32_t at = 0; at < region.operand_count; ++at) {
-          sorted.operands.push_back(work.operands[region.first_operand + at]);
-          sorted.component_strides.push_back(work.component_strides[region.first_operand + at]);
-        }
+        const auto first = work.operands.begin() + region.first_operand;
+        sorted.operands.insert(sorted.operands.end(), first, first + region.operand_count);
       }
     }
     append_warps_in_step(sheets, warps, tuning);

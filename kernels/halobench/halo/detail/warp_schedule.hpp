@@ -33,6 +33,6 @@ static_assert(sizeof(Warp) == 32);
 
 /// Deals out regions that never write the same point, or do so atomically. Leaves in `work` only
 /// the operands, in the order that the warps expect.
-std::vector<Warp> schedule_warps(RegionList& work, const HaloTuning& tuning);
+std::vector<Warp> schedule_warps(RegionList& work, const HaloTuning& tuning, int value_bytes);
 
 }  // namespace halobench::detail

@@ -2,7 +2,6 @@
 #include <string>
 
 #include "halobench/messages/detail/channel.hpp"
-#include "halobench/messages/detail/requests.hpp"
 
 namespace halobench::detail {
 namespace {
@@ -10,40 +9,33 @@ namespace {
 /// Messages between a pair of device buffers.
 class BufferChannel : public Channel {
  public:
-  [[nodiscard]] double* send_buffer() const final { return outbox.data(); }
-  [[nodiscard]] double* receive_buffer() const final { return inbox.data(); }
+  [[nodiscard]] std::byte* send_buffer() const final { return outbox.data(); }
+  [[nodiscard]] std::byte* receive_buffer() const final { return inbox.data(); }
   [[nodiscard]] std::int64_t device_bytes() const final {
     return bytes_of(outbox) + bytes_of(inbox);
   }
 
  protected:
-  BufferChannel(const ExecutionSpace& space, const MessageLists<>& lists, int piece_bytes)
-      : sends(cut_into_pieces(lists.sends, piece_bytes)),
-        receives(cut_into_pieces(lists.receives, piece_bytes)),
-        outbox(allocate_zeros(space, "halobench::messages::send", buffer_size(sends))),
-        inbox(allocate_zeros(space, "halobench::messages::receive", buffer_size(receives))) {}
+  BufferChannel(const ChannelSetup& setup, const MessageLists<>& lists, int piece_bytes)
+      : Channel(setup.connection, {cut_into_pieces(lists.sends, piece_bytes),
+                                   cut_into_pieces(lists.receives, piece_bytes)}),
+        outbox(allocate_zeros<std::byte>(setup.space, "halobench::messages::send",
+                                         buffer_size(lists.sends))),
+        inbox(allocate_zeros<std::byte>(setup.space, "halobench::messages::receive",
+                                        buffer_size(lists.receives))) {}
 
-  std::vector<Message> sends;
-  std::vector<Message> receives;
-  DeviceArray<double> outbox;
-  DeviceArray<double> inbox;
+  DeviceArray<std::byte> outbox;
+  DeviceArray<std::byte> inbox;
 };
 
 class DirectChannel final : public BufferChannel {
  public:
   DirectChannel(const ChannelSetup& setup, const MessageLists<>& lists)
-      : BufferChannel(setup.space, lists, setup.max_message_bytes),
-        requests_(setup.comm, sends.size() + receives.size()) {}
+      : BufferChannel(setup, lists, setup.max_message_bytes) {
+    buffers = std::make_shared<std::array<DeviceArray<std::byte>, 2>>(std::array{outbox, inbox});
+  }
 
   [[nodiscard]] Transport transport() const override { return Transport::direct; }
-  void send(double* /*field*/) override {
-    requests_.receive(inbox.data(), receives);
-    requests_.send(outbox.data(), sends);
-  }
-  void wait() override { requests_.wait(); }
-
- private:
-  Requests requests_;
 };
 
 /// On a GPU, a stream whose copies overlap with the kernels and copies of others.
@@ -59,66 +51,56 @@ ExecutionSpace side_stream(const ExecutionSpace& space) {
 class StagedChannel final : public BufferChannel {
  public:
   StagedChannel(const ChannelSetup& setup, const MessageLists<>& lists)
-      : BufferChannel(setup.space, lists, std::min(setup.max_message_bytes, setup.stage_bytes)),
+      : BufferChannel(setup, lists, std::min(setup.max_message_bytes, setup.stage_bytes)),
         stage_bytes_(setup.stage_bytes),
         host_outbox_("halobench::messages::staged_send", outbox.size()),
         host_inbox_("halobench::messages::staged_receive", inbox.size()),
         down_(side_stream(setup.space)),
-        up_(side_stream(setup.space)),
-        sending_(setup.comm, sends.size()),
-        receiving_(setup.comm, receives.size()) {}
+        up_(side_stream(setup.space)) {
+    buffers = std::make_shared<std::array<Pinned, 2>>(std::array{host_outbox_, host_inbox_});
+  }
 
   [[nodiscard]] Transport transport() const override { return Transport::staged; }
 
-  void send(double* /*field*/) override {
-    receiving_.receive(host_inbox_.data(), receives);
-    for (auto first = sends.begin(); first != sends.end();) {
-      const auto last = std::find_if(first + 1, sends.end(), [&](const Message& piece) {
-        return (piece.offset + piece.size - first->offset) * sizeof(double) > stage_bytes_;
-      });
-      copy(down_, host_outbox_, outbox, first->offset, last[-1].offset + last[-1].size);
-      down_.fence(fence_label_);
-      sending_.send(host_outbox_.data(), {first, last});
-      upload_arrivals(false);
-      first = last;
-    }
-  }
-
-  void wait() override {
-    while (upload_arrivals(true)) {
-    }
-    receiving_.wait();
-    sending_.wait();
-    up_.fence(fence_label_);
-  }
-
  private:
-  using Pinned = Kokkos::View<double*, Kokkos::SharedHostPinnedSpace>;
+  using Pinned = Kokkos::View<std::byte*, Kokkos::SharedHostPinnedSpace>;
+
+  void post(const Payload& payload) override {
+    for (const Piece& piece : pieces.receives)
+      receiving.receive(host_inbox_.data() + piece.offset, piece.size, MPI_BYTE, piece.peer);
+    for (auto first = pieces.sends.begin(); first != pieces.sends.end();) {
+      const auto last = std::find_if(first + 1, pieces.sends.end(), [&](const Piece& piece) {
+        return piece.offset + piece.size - first->offset > stage_bytes_;
+      });
+      copy(down_, host_outbox_, outbox, first->offset,
+           last[-1].offset + payload.bytes_of(last[-1]) - first->offset);
+      down_.fence(fence_label_);
+      for (; first != last; ++first) {
+        sending.send(host_outbox_.data() + first->offset, payload.bytes_of(*first), MPI_BYTE,
+                     first->peer);
+      }
+      poll();
+    }
+  }
+
+  void deliver(std::span<const int> arrivals) override {
+    for (std::size_t at = 0; at < arrivals.size(); ++at)
+      copy(up_, inbox, host_inbox_, pieces.receives[arrivals[at]].offset, receiving.bytes_of(at));
+  }
+
+  void before_reporting() override { up_.fence(fence_label_); }
 
   template <class To, class From>
-  static void copy(const ExecutionSpace& stream, const To& to, const From& from, std::int64_t begin,
-                   std::int64_t end) {
-    Kokkos::deep_copy(stream, To(to.data() + begin, end - begin),
-                      From(from.data() + begin, end - begin));
+  static void copy(const ExecutionSpace& stream, const To& to, const From& from,
+                   std::int64_t offset, std::int64_t size) {
+    Kokkos::deep_copy(stream, To(to.data() + offset, size), From(from.data() + offset, size));
   }
 
-  /// Returns whether any piece had arrived.
-  bool upload_arrivals(bool block) {
-    const auto arrivals = receiving_.take_completed(block);
-    for (const int at : arrivals) {
-      const Message& piece = receives[at];
-      copy(up_, inbox, host_inbox_, piece.offset, piece.offset + piece.size);
-    }
-    return !arrivals.empty();
-  }
-
-  std::size_t stage_bytes_;
+  std::int64_t stage_bytes_;
   Pinned host_outbox_;
   Pinned host_inbox_;
   ExecutionSpace down_;
   ExecutionSpace up_;
-  Requests sending_;
-  Requests receiving_;
   std::string fence_label_ = "halobench::messages::staging";
 };
 

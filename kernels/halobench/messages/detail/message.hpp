@@ -7,31 +7,26 @@
 
 namespace halobench::detail {
 
-// The tags of the empty messages with which ranks that share memory wait for each other.
-inline constexpr int ready_tag = 32'000;
-inline constexpr int done_tag = 32'001;
-
-/// A range of doubles in a buffer. Those with one peer and tag match in the order listed.
+/// A range of bytes in a buffer. Those with one peer match in the order listed.
 struct Message {
   int peer = 0;
   std::int64_t offset = 0;
   std::int64_t size = 0;
-  int tag = 0;
 };
 
-/// Rows of doubles in a field, in planes.
+/// Values of a field, in rows and planes. The offset and the strides count values.
 struct StridedBlock {
   std::int64_t offset = 0;
   std::array<int, 3> extent{};
-  std::int64_t row_stride = 0;
-  std::int64_t plane_stride = 0;
+  std::array<std::int64_t, 3> strides{};
+  /// One that is left out still counts where a long message is cut into pieces.
+  bool is_left_out = false;
 };
 
 /// Both ends must list blocks of the same extents.
 struct StridedMessage {
   int peer = 0;
   std::vector<StridedBlock> blocks;
-  int tag = 0;
 };
 
 /// All that one rank exchanges in a call.
@@ -39,19 +34,38 @@ template <class Item = Message>
 struct MessageLists {
   std::vector<Item> sends;
   std::vector<Item> receives;
+
+  std::vector<Item>& of(bool is_sent) { return is_sent ? sends : receives; }
+  [[nodiscard]] const std::vector<Item>& of(bool is_sent) const {
+    return is_sent ? sends : receives;
+  }
 };
 
-/// Doubles in a buffer that holds `messages`, which are in order.
+/// Bytes of a buffer that holds `messages`.
 inline std::int64_t buffer_size(const std::vector<Message>& messages) {
-  return messages.empty() ? 0 : messages.back().offset + messages.back().size;
+  std::int64_t size = 0;
+  for (const Message& message : messages) size = std::max(size, message.offset + message.size);
+  return size;
 }
 
-inline std::vector<Message> cut_into_pieces(const std::vector<Message>& messages, int max_bytes) {
-  const std::int64_t max_size = max_bytes / std::int64_t{sizeof(double)};
-  std::vector<Message> pieces;
-  for (const auto& [peer, offset, size, tag] : messages) {
-    for (std::int64_t done = 0; done < size; done += max_size) {
-      pieces.push_back({peer, offset + done, std::min(max_size, size - done), tag});
+/// The part of a message that one MPI call carries.
+struct Piece {
+  int message;
+  int peer;
+  std::int64_t offset;  ///< in the buffer
+  std::int64_t start;   ///< in the message
+  int size;
+};
+
+/// An empty message is one empty piece.
+inline std::vector<Piece> cut_into_pieces(const std::vector<Message>& messages, int max_bytes) {
+  const std::int64_t max_size = max_bytes - max_bytes % int{sizeof(double)};
+  std::vector<Piece> pieces;
+  for (int number = 0; number < std::ssize(messages); ++number) {
+    const auto& [peer, offset, size] = messages[number];
+    for (std::int64_t done = 0; done == 0 || done < size; done += max_size) {
+      pieces.push_back(
+          {number, peer, offset + done, done, static_cast<int>(std::min(max_size, size - done))});
     }
   }
   return pieces;

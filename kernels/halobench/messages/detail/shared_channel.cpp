@@ -2,111 +2,107 @@
 #include <utility>
 
 #include "halobench/messages/detail/channel.hpp"
-#include "halobench/messages/detail/requests.hpp"
 #include "halobench/messages/detail/window.hpp"
 
 namespace halobench::detail {
 namespace {
 
-/// All buffers lie in the node's window. A rank unpacks straight from the send buffers of its node.
+/// Within the node, an empty message says that the values are in the window.
+std::vector<Piece> pieces_of(std::vector<Message> messages, const Node& node, int max_bytes) {
+  for (Message& message : messages) {
+    if (node.has(message.peer)) message.size = 0;
+  }
+  return cut_into_pieces(messages, max_bytes);
+}
+
+std::vector<int> peers_within(const Node& node, const std::vector<Message>& messages) {
+  std::vector<int> peers;
+  for (const Message& message : messages) {
+    if (node.has(message.peer)) peers.push_back(message.peer);
+  }
+  return peers;
+}
+
+/// All buffers lie in the node's window. A rank unpacks straight from the send buffers of its node,
+/// and then sends a receipt.
 class SharedChannel final : public Channel {
  public:
-  SharedChannel(const ChannelSetup& setup, const Node& node, std::int64_t size,
-                MessageLists<>& lists)
-      : size_(size),
-        window_(node, size),
-        reading_(setup.comm, lists.sends.size() + lists.receives.size()),
-        requests_(setup.comm, lists.sends.size() + lists.receives.size()) {
-    std::int64_t free_offset = window_.own_offset() + buffer_size(lists.sends);
-    MessageLists<> remote;
-    for (Message& message : lists.sends) {
-      message.offset += window_.own_offset();
-      (node.has(message.peer) ? readers_ : remote.sends).push_back(message);
-    }
-    for (Message& message : lists.receives) {
-      if (node.has(message.peer)) continue;
-      message.offset = std::exchange(free_offset, free_offset + message.size);
-      remote.receives.push_back(message);
-    }
-    learn_offsets(setup.comm, node, lists.receives);
-    posted_ = {cut_into_pieces(remote.sends, setup.max_message_bytes),
-               cut_into_pieces(remote.receives, setup.max_message_bytes)};
-    for (const Message& message : readers_) {
-      posted_.sends.push_back({message.peer, 0, 0, ready_tag});
-      receipts_.receives.push_back({message.peer, 0, 0, done_tag});
-    }
-    for (const Message& message : lists.receives) {
-      if (!node.has(message.peer)) continue;
-      posted_.receives.push_back({message.peer, 0, 0, ready_tag});
-      receipts_.sends.push_back({message.peer, 0, 0, done_tag});
-    }
+  SharedChannel(const ChannelSetup& setup, const Node& node,
+                const std::shared_ptr<const Window>& window, const MessageLists<>& lists)
+      : Channel(setup.connection,
+                {pieces_of(lists.sends, node, setup.max_message_bytes),
+                 pieces_of(lists.receives, node, setup.max_message_bytes)},
+                lists.receives.size()),
+        window_(*window),
+        readers_(peers_within(node, lists.sends)),
+        writers_(peers_within(node, lists.receives)),
+        receipts_(setup.connection, readers_.size()) {
+    buffers = window;
   }
 
   [[nodiscard]] Transport transport() const override { return Transport::shared; }
-  [[nodiscard]] double* send_buffer() const override { return window_.values(); }
-  [[nodiscard]] double* receive_buffer() const override { return window_.values(); }
-  [[nodiscard]] std::int64_t device_bytes() const override {
-    return size_ * std::int64_t{sizeof(double)};
-  }
+  [[nodiscard]] std::byte* send_buffer() const override { return window_.data(); }
+  [[nodiscard]] std::byte* receive_buffer() const override { return window_.data(); }
+  [[nodiscard]] std::int64_t device_bytes() const override { return window_.own_size(); }
 
-  void before_pack() override {
-    reading_.wait();
-    window_.sync();
-  }
-  void send(double* /*field*/) override { post(requests_, posted_); }
-  void wait() override {
-    requests_.wait();
-    window_.sync();
+  bool can_pack() override {
+    const bool are_read = receipts_.test();
+    Window::sync();
+    return are_read;
   }
   void after_unpack(const ExecutionSpace& space) override {
     space.fence(fence_label_);
-    post(reading_, receipts_);
+    Window::sync();
+    for (const int writer : writers_) sending.send_signal(writer, receipt_tag);
   }
 
  private:
-  void post(Requests& requests, const MessageLists<>& lists) const {
-    window_.sync();
-    requests.receive(window_.values(), lists.receives);
-    requests.send(window_.values(), lists.sends);
+  void post(const Payload& payload) override {
+    Window::sync();
+    Channel::post(payload);
+    for (const int reader : readers_) receipts_.receive_signal(reader, receipt_tag);
   }
+  void before_reporting() override { Window::sync(); }
 
-  /// Points each message from this node at its place in the sender's buffer.
-  void learn_offsets(MPI_Comm comm, const Node& node, std::vector<Message>& receives) const {
-    std::vector<MPI_Request> requests;
-    for (Message& message : receives) {
-      if (!node.has(message.peer)) continue;
-      MPI_Irecv(&message.offset, 1, MPI_INT64_T, message.peer, message.tag, comm,
-                &requests.emplace_back());
-    }
-    for (const Message& message : readers_) {
-      MPI_Isend(&message.offset, 1, MPI_INT64_T, message.peer, message.tag, comm,
-                &requests.emplace_back());
-    }
-    MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
-  }
-
-  std::int64_t size_;
-  Window window_;
-  std::vector<Message> readers_;
-  MessageLists<> posted_;
-  MessageLists<> receipts_;
-  Requests reading_;
-  Requests requests_;
+  const Window& window_;
+  std::vector<int> readers_;
+  std::vector<int> writers_;
+  Requests receipts_;
   std::string fence_label_ = "halobench::messages::before_receipt";
 };
+
+/// Puts the sends, and the receives from other nodes, in this rank's part of the window. Points
+/// each receive from this node at its place in the sender's part.
+void place_messages(MPI_Comm comm, const Node& node, const Window& window, MessageLists<>& lists) {
+  std::int64_t free_offset = window.own_offset() + buffer_size(lists.sends);
+  std::vector<MPI_Request> requests;
+  for (Message& message : lists.sends) {
+    message.offset += window.own_offset();
+    if (!node.has(message.peer)) continue;
+    MPI_Isend(&message.offset, 1, MPI_INT64_T, message.peer, 0, comm, &requests.emplace_back());
+  }
+  for (Message& message : lists.receives) {
+    if (node.has(message.peer)) {
+      MPI_Irecv(&message.offset, 1, MPI_INT64_T, message.peer, 0, comm, &requests.emplace_back());
+    } else {
+      message.offset = std::exchange(free_offset, free_offset + message.size);
+    }
+  }
+  MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
+}
 
 }  // namespace
 
 std::unique_ptr<Channel> make_shared_channel(const ChannelSetup& setup, MessageLists<>& lists) {
-  const Node node(setup.comm);
+  const Node node(setup.connection.comm());
   std::int64_t size = buffer_size(lists.sends);
   std::int64_t shared = 0;
   for (const Message& message : lists.receives)
     (node.has(message.peer) ? shared : size) += message.size;
-  if (node.sum(shared) == 0 || !node.has_room_for(size)) {
-    return make_direct_channel(setup, lists);
-  }
-  return std::make_unique<SharedChannel>(setup, node, size, lists);
+  const auto window = node.sum(shared) == 0 ? nullptr : Window::try_to_make(node, size);
+  if (!window) return make_direct_channel(setup, lists);
+  place_messages(setup.connection.comm(), node, *window, lists);
+  return std::make_unique<SharedChannel>(setup, node, window, lists);
 }
 
 }  // namespace halobench::detail

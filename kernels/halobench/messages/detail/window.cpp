@@ -1,16 +1,47 @@
 #include "halobench/messages/detail/window.hpp"
 
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <Kokkos_Core.hpp>
-#include <exception>
 #include <filesystem>
 #include <numeric>
+#include <string>
+
+#include "halobench/platform/communicator.hpp"
+#include "halobench/platform/spaces.hpp"
 
 namespace halobench::detail {
 namespace {
 
-constexpr std::int64_t value_bytes = sizeof(double);
-constexpr std::int64_t line_bytes = 64;
 constexpr const char* label = "halobench::messages::window";
+
+/// A large part gets whole huge pages.
+std::int64_t page_size_for(std::int64_t size) {
+  return size >= huge_page_bytes ? huge_page_bytes : sysconf(_SC_PAGESIZE);
+}
+
+std::int64_t round_up(std::int64_t value, std::int64_t multiple) {
+  return (value + multiple - 1) / multiple * multiple;
+}
+
+/// Opens one new, nameless file on every member; -1 where that fails. Collective.
+int open_together(const Node& node, std::int64_t size) {
+  const bool is_first = rank_in(node.comm()) == 0;
+  std::string path = "/dev/shm/halobench-XXXXXX";
+  int file = is_first ? mkostemp(path.data(), O_CLOEXEC) : -1;
+  const bool is_made = file >= 0;
+  MPI_Bcast(path.data(), static_cast<int>(path.size()), MPI_CHAR, 0, node.comm());
+  if (!is_first) file = open(path.c_str(), O_RDWR | O_CLOEXEC);
+  MPI_Barrier(node.comm());
+  if (is_made) unlink(path.c_str());
+  if (file >= 0 && ftruncate(file, size) != 0) {
+    close(file);
+    return -1;
+  }
+  return file;
+}
 
 /// Tools are told of a window, which Kokkos does not allocate.
 auto host_space() {
@@ -39,34 +70,52 @@ std::int64_t Node::sum(std::int64_t value) const {
   return std::reduce(values.begin(), values.end());
 }
 
-// MPI backs a window with a file here, which containers keep small. Past it, a rank would crash.
-bool Node::has_room_for(std::int64_t size) const {
-  const auto bytes = static_cast<std::uintmax_t>(sum(size) * value_bytes);
+std::shared_ptr<const Window> Window::try_to_make(const Node& node, std::int64_t size) {
+  std::int64_t total = 0;
+  std::int64_t own_offset = 0;
+  int member = 0;
+  for (const std::int64_t theirs : node.gather(size)) {
+    total = round_up(total, page_size_for(theirs));
+    if (member++ == rank_in(node.comm())) own_offset = total;
+    total += round_up(theirs, page_size_for(theirs));
+  }
+  // Containers keep this file system small. Past its size, a rank would crash.
   std::error_code error;
-  const auto space = std::filesystem::space("/dev/shm", error);
-  return sum(error || bytes > space.available / 2 ? 1 : 0) == 0;
+  const auto available = std::filesystem::space("/dev/shm", error).available;
+  if (node.sum(error || static_cast<std::uintmax_t>(total) > available / 2 ? 1 : 0) > 0)
+    return nullptr;
+
+  const int file = open_together(node, total);
+  const std::shared_ptr<Window> window(new Window(own_offset, size));
+  const bool is_mapped = file >= 0 && window->map(file, total);
+  if (file >= 0) close(file);
+  return node.sum(is_mapped ? 0 : 1) == 0 ? window : nullptr;
 }
 
-Window::Window(const Node& node, std::int64_t size) : own_bytes_(size * value_bytes) {
-  double* own = nullptr;
-  const std::int64_t lines = size * value_bytes / line_bytes + 2;
-  MPI_Win_allocate_shared(lines * line_bytes, 1, MPI_INFO_NULL, node.comm(),
-                          static_cast<void*>(&own), &window_);
-  MPI_Aint first_bytes = 0;
-  int unit = 0;
-  MPI_Win_shared_query(window_, 0, &first_bytes, &unit, static_cast<void*>(&values_));
-  MPI_Win_lock_all(MPI_MODE_NOCHECK, window_);
-  own += -reinterpret_cast<std::uintptr_t>(own) % line_bytes / value_bytes;
-  std::fill_n(own, size, 0.0);
-  own_offset_ = own - values_;
-  Kokkos::Tools::allocateData(host_space(), label, own, own_bytes_);
+bool Window::map(int file, std::int64_t total_size) {
+  // Huge pages need an aligned address, which mmap does not promise.
+  reserved_size_ = total_size + huge_page_bytes;
+  reserved_ = mmap(nullptr, reserved_size_, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (reserved_ == MAP_FAILED) return false;
+  void* start = reserved_;
+  std::size_t room = reserved_size_;
+  std::align(huge_page_bytes, total_size, start, room);
+  if (mmap(start, total_size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, file, 0) ==
+      MAP_FAILED)
+    return false;
+  data_ = static_cast<std::byte*>(start);
+  // The first to touch a page decides its NUMA node.
+  const std::int64_t own_pages = round_up(own_size_, page_size_for(own_size_));
+  std::fill_n(data_ + own_offset_, own_pages, std::byte{});
+  collapse_into_huge_pages(data_ + own_offset_, own_pages);
+  Kokkos::Tools::allocateData(host_space(), label, data_ + own_offset_, own_size_);
+  return true;
 }
 
-// Freeing waits for every rank, which an error on this one alone would turn into a hang.
 Window::~Window() {
-  Kokkos::Tools::deallocateData(host_space(), label, values_ + own_offset_, own_bytes_);
-  MPI_Win_unlock_all(window_);
-  if (std::uncaught_exceptions() == 0) MPI_Win_free(&window_);
+  if (data_ != nullptr)
+    Kokkos::Tools::deallocateData(host_space(), label, data_ + own_offset_, own_size_);
+  if (reserved_ != nullptr && reserved_ != MAP_FAILED) munmap(reserved_, reserved_size_);
 }
 
 }  // namespace halobench::detail

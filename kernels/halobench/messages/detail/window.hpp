@@ -3,10 +3,11 @@
 #include <mpi.h>
 
 #include <algorithm>
+#include <atomic>
+#include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <vector>
-
-#include "halobench/messages/detail/requests.hpp"
 
 namespace halobench::detail {
 
@@ -26,58 +27,41 @@ class Node {
   /// Returns the value of each member.
   [[nodiscard]] std::vector<std::int64_t> gather(std::int64_t value) const;
   [[nodiscard]] std::int64_t sum(std::int64_t value) const;
-  /// Whether a window can be had, if each member asks for its own `size`.
-  [[nodiscard]] bool has_room_for(std::int64_t size) const;
 
  private:
   MPI_Comm comm_ = MPI_COMM_NULL;
   std::vector<int> members_;
 };
 
-/// One array of zeros for a whole node, of which each rank has a part. Making and destroying it are
-/// collective.
+/// Zeroed memory that a whole node shares, and of which each rank has a part. It is not one of
+/// MPI's windows, as freeing those waits for every rank. This one goes with the last rank to
+/// destroy it, or to end, in any order.
 class Window {
  public:
-  Window(const Node& node, std::int64_t size);
+  /// Null, on every member, if it would take over half of what is free in /dev/shm, or if one of
+  /// them cannot map it. `size` is this rank's, in bytes. Collective.
+  static std::shared_ptr<const Window> try_to_make(const Node& node, std::int64_t size);
   ~Window();
   Window(const Window&) = delete;
   Window& operator=(const Window&) = delete;
 
-  [[nodiscard]] double* values() const { return values_; }
-  /// The offset of this rank's part, which starts a cache line.
+  [[nodiscard]] std::byte* data() const { return data_; }
+  /// The offset of this rank's part, which starts a page.
   [[nodiscard]] std::int64_t own_offset() const { return own_offset_; }
+  [[nodiscard]] std::int64_t own_size() const { return own_size_; }
   /// Orders loads and stores against the messages before and after.
-  void sync() const { MPI_Win_sync(window_); }
+  static void sync() { std::atomic_thread_fence(std::memory_order_seq_cst); }
 
  private:
-  MPI_Win window_ = MPI_WIN_NULL;
-  double* values_ = nullptr;
-  std::int64_t own_offset_ = 0;
-  std::int64_t own_bytes_;
-};
+  Window(std::int64_t own_offset, std::int64_t own_size)
+      : own_offset_(own_offset), own_size_(own_size) {}
+  bool map(int file, std::int64_t total_size);
 
-/// A barrier with just the ranks whose memory this one touches, which must list it too.
-class Handshake {
- public:
-  Handshake(MPI_Comm comm, const std::vector<int>& partners)
-      : requests_(comm, 2 * partners.size()) {
-    for (const int partner : partners) signals_.push_back({partner, 0, 0, ready_tag});
-  }
-
-  [[nodiscard]] bool is_needed() const { return !signals_.empty(); }
-
-  /// When it returns, this rank sees all that its partners wrote to `window` before they called it.
-  void meet(const Window& window) {
-    window.sync();
-    requests_.receive(window.values(), signals_);
-    requests_.send(window.values(), signals_);
-    requests_.wait();
-    window.sync();
-  }
-
- private:
-  std::vector<Message> signals_;
-  Requests requests_;
+  void* reserved_ = nullptr;  ///< the addresses that hold `data_`
+  std::size_t reserved_size_ = 0;
+  std::byte* data_ = nullptr;
+  std::int64_t own_offset_;
+  std::int64_t own_size_;
 };
 
 }  // namespace halobench::detail

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "halobench/messages/detail/progress.hpp"
 #include "halobench/platform/communicator.hpp"
 
 namespace halobench::detail {
@@ -29,7 +30,8 @@ Place in_message(const std::vector<Message>& messages, const Transfer& transfer)
   return {BoxStorage::dense(transfer.region, 0),
           {},
           doubles_per_sum,
-          messages[transfer.message].offset + transfer.offset_in_message};
+          messages[transfer.message].offset / std::int64_t{sizeof(double)} +
+              transfer.first_point * doubles_per_sum};
 }
 
 /// Cuts transfers into patches, and groups those by the slab of the box that they add to.
@@ -169,11 +171,11 @@ struct AddReceived {
 
 }  // namespace
 
-GhostFold::GhostFold(const ExecutionSpace& space, const FieldShape& shape, MPI_Comm comm) {
-  const FieldShape words = shape.with_components(doubles_per_sum);
+GhostFold::GhostFold(const ExecutionSpace& space, const FieldShape& shape, MPI_Comm comm)
+    : connection_(comm) {
+  const Group words{{shape.with_components(doubles_per_sum), shape.options().nghost, {}}};
   Routes routes = find_routes_together(words, {HaloMethod::sum_gather}, comm);
-  exchange_ = std::make_unique<MessageExchange>(ChannelSetup{space, comm}, Transport::automatic,
-                                                words, routes);
+  channel_ = open_channel({space, connection_}, Transport::automatic, words, routes);
   succeed_or_throw_together(comm, [&] {
     const auto source_of = [&](const Transfer& transfer) {
       return Place{shape.storage(transfer.source), transfer.shift};
@@ -181,10 +183,10 @@ GhostFold::GhostFold(const ExecutionSpace& space, const FieldShape& shape, MPI_C
     PatchList sent;
     PatchList local;
     PatchList received;
-    for (const Transfer& transfer : routes.outgoing) {
+    for (const Transfer& transfer : routes.fields.front().outgoing) {
       sent.add(transfer, source_of(transfer), in_message(routes.messages.sends, transfer));
     }
-    for (const Transfer& transfer : routes.incoming) {
+    for (const Transfer& transfer : routes.fields.front().incoming) {
       const Place target{shape.storage(transfer.target)};
       if (shape.is_local(transfer.source)) {
         local.add(transfer, source_of(transfer), target);
@@ -196,25 +198,35 @@ GhostFold::GhostFold(const ExecutionSpace& space, const FieldShape& shape, MPI_C
     local_ = local.to_device(space);
     received_ = received.to_device(space);
   });
+  connection_.watch(neighbours_of(routes));
 }
 
-void GhostFold::run(const ExecutionSpace& space, const MeshSums& sums, Schedule schedule) const {
+void GhostFold::run(const ExecutionSpace& space, const MeshSums& sums, Schedule schedule) {
   with_schedule(schedule, [&]<Schedule How>() {
-    exchange_->pack(space, [&](double* buffer) {
-      move_patches<How>("halobench::mesh::pack", space, sent_, Pack{sums, buffer});
-    });
-    exchange_->send(nullptr);
+    if (sent_.patches.size() + received_.patches.size() == 0) {
+      move_patches<How>("halobench::mesh::fold", space, local_, AddLocal<How>{sums});
+      return;
+    }
+    wait_until([&] { return channel_->can_pack(); });
+    connection_.begin_call();
+    move_patches<How>("halobench::mesh::pack", space, sent_,
+                      Pack{sums, reinterpret_cast<double*>(channel_->send_buffer())});
+    space.fence("halobench::mesh::before_send");
+    channel_->send({});
+    connection_.mark_posted();
     move_patches<How>("halobench::mesh::fold", space, local_, AddLocal<How>{sums});
-    exchange_->wait();
-    exchange_->unpack(space, [&](const double* buffer) {
-      move_patches<How>("halobench::mesh::unpack", space, received_,
-                        AddReceived<How>{sums, buffer});
-    });
+    wait_until([&] { return channel_->poll(); });
+    move_patches<How>(
+        "halobench::mesh::unpack", space, received_,
+        AddReceived<How>{sums, reinterpret_cast<double*>(channel_->receive_buffer())});
+    channel_->after_unpack(space);
+    connection_.end_call();
+    wait_until([&] { return channel_->has_sent(); });
   });
 }
 
 std::int64_t GhostFold::device_bytes() const {
-  return exchange_->device_bytes() + sent_.bytes() + local_.bytes() + received_.bytes();
+  return channel_->device_bytes() + sent_.bytes() + local_.bytes() + received_.bytes();
 }
 
 }  // namespace halobench::detail

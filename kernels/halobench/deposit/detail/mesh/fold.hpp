@@ -32,18 +32,18 @@ struct PatchGroups {
 };
 
 /// SumBoundary for exact sums. They need no order, so each ghost that holds something is simply
-/// added to the valid cell that it copies. Making, running and destroying it are collective.
+/// added to the valid cell that it copies. Making and running it are collective.
 class GhostFold {
  public:
-  /// `comm` must outlive it.
   GhostFold(const ExecutionSpace& space, const FieldShape& shape, MPI_Comm comm);
 
-  void run(const ExecutionSpace& space, const MeshSums& sums, Schedule schedule) const;
+  void run(const ExecutionSpace& space, const MeshSums& sums, Schedule schedule);
 
   [[nodiscard]] std::int64_t device_bytes() const;
 
  private:
-  std::unique_ptr<MessageExchange> exchange_;
+  Connection connection_;
+  std::unique_ptr<Channel> channel_;
   PatchGroups sent_;
   PatchGroups local_;
   PatchGroups received_;
