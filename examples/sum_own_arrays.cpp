@@ -21,15 +21,9 @@ void sum_boundaries(int rank, int ranks) {
   }
 
   // Describe them once.
-  std::vector<hb::BorrowedBox> memory;
-  memory.reserve(arrays.size());
-  for (const Array& array : arrays) {
-    memory.push_back({array.data(), static_cast<std::int64_t>(array.stride(1)),
-                      static_cast<std::int64_t>(array.stride(2))});
-  }
   const auto layout =
       std::make_shared<const hb::Layout>(hb::Domain{{32, 8, 8}}, boxes, ranks, owners);
-  const hb::Field charge(hb::FieldShape(layout, rank, {.nghost = {2, 2, 2}}), memory);
+  const hb::Field charge(hb::FieldShape(layout, rank, {.nghost = {2, 2, 2}}), arrays);
   const hb::ExecutionSpace space;
   hb::HaloPlan sum(space, charge.shape(), MPI_COMM_WORLD);
 

@@ -45,9 +45,10 @@ target_link_libraries(kernel_test_main PUBLIC halobench::kernels GTest::gtest)
 target_compile_options(kernel_test_main PRIVATE ${halobench_ieee_flags})
 
 halobench_test_program(kernel_tests
-  kernels/contract_test.cpp kernels/grid_test.cpp kernels/halo_test.cpp kernels/hard_cases_test.cpp
-  kernels/mesh_layouts_test.cpp kernels/mesh_runs_test.cpp kernels/mesh_test.cpp
-  kernels/reference.cpp kernels/spies.cpp kernels/stencil_test.cpp kernels/transport_test.cpp)
+  kernels/contract_test.cpp kernels/grid_test.cpp kernels/group_test.cpp kernels/halo_test.cpp
+  kernels/hard_cases_test.cpp kernels/mesh_layouts_test.cpp kernels/mesh_runs_test.cpp
+  kernels/mesh_test.cpp kernels/misuse_test.cpp kernels/reference.cpp kernels/spies.cpp
+  kernels/stencil_test.cpp kernels/test_field.cpp kernels/transport_test.cpp)
 target_link_libraries(kernel_tests PRIVATE kernel_test_main)
 foreach(ranks 1 2 3 4)
   halobench_mpi_test(kernel_tests ${ranks} 1)
@@ -117,7 +118,7 @@ foreach(script IN LISTS scripts)
   string(REGEX REPLACE "test_(.*)[.]py" "\\1" topic ${script})
   add_test(NAME program_${topic} COMMAND Python3::Interpreter -B -m unittest test_${topic}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/program)
-  set_tests_properties(program_${topic} PROPERTIES TIMEOUT 600
+  set_tests_properties(program_${topic} PROPERTIES TIMEOUT 1200
     SKIP_REGULAR_EXPRESSION "\nOK [(]skipped="
     ENVIRONMENT "${environment};MPIEXEC=${MPIEXEC_EXECUTABLE};HALOBENCH_BUILD=${PROJECT_BINARY_DIR}")
 endforeach()

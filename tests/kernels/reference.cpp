@@ -9,6 +9,7 @@
 
 #include "halobench/halo/plan.hpp"
 #include "space.hpp"
+#include "test_field.hpp"
 
 namespace halobench::test {
 namespace {
@@ -23,22 +24,6 @@ bool is_within(const Problem& problem, int box, const Index3& point, const Index
   return inside;
 }
 
-template <class Visit>
-void for_each_site(const Problem& problem, int box, Visit visit) {
-  const Box around = problem.boxes[box].grown(problem.field.nghost + Index3{1, 1, 1});
-  for (int component = 0; component < problem.field.ncomp; ++component) {
-    for (int k = around.lo[2]; k <= around.hi[2]; ++k) {
-      for (int j = around.lo[1]; j <= around.hi[1]; ++j) {
-        for (int i = around.lo[0]; i <= around.hi[0]; ++i) {
-          const Index3 point{i, j, k};
-          if (is_within(problem, box, point, problem.field.nghost))
-            visit(Site{box, point, component});
-        }
-      }
-    }
-  }
-}
-
 std::map<std::pair<Index3, int>, std::vector<Site>> group_copies(const Problem& problem) {
   std::map<std::pair<Index3, int>, std::vector<Site>> groups;
   for (int box = 0; box < std::ssize(problem.boxes); ++box) {
@@ -46,7 +31,7 @@ std::map<std::pair<Index3, int>, std::vector<Site>> group_copies(const Problem& 
       Index3 wrapped = std::get<1>(site);
       for (int axis = 0; axis < 3; ++axis) {
         const int n = problem.domain.n_cell[axis];
-        if (problem.domain.periodic[axis]) wrapped[axis] = (wrapped[axis] % n + n) % n;
+        if (problem.domain.periodic[axis] && n > 0) wrapped[axis] = (wrapped[axis] % n + n) % n;
       }
       groups[{wrapped, std::get<2>(site)}].push_back(site);
     });
@@ -65,6 +50,16 @@ std::uint64_t scramble(const Site& site) {
 }
 
 }  // namespace
+
+void for_each_site(const Problem& problem, int box, const std::function<void(const Site&)>& visit) {
+  const Box around = problem.boxes[box].grown(problem.field.nghost + Index3{1, 1, 1});
+  for (int component = 0; component < problem.field.ncomp; ++component) {
+    for_each_tile(around, around.lo, {1, 1, 1}, [&](const Box& point) {
+      if (is_within(problem, box, point.lo, problem.field.nghost))
+        visit({box, point.lo, component});
+    });
+  }
+}
 
 Transport usable(Transport transport, HaloMethod method) {
   const bool is_refused = TransportSupport::of(MPI_COMM_WORLD).why_unusable(transport) ||
@@ -105,83 +100,41 @@ Values reference(const Problem& problem, const HaloOptions& options, const Input
   const auto is_near = [&](const Site& site, const Index3& margin) {
     return is_within(problem, std::get<0>(site), std::get<1>(site), margin);
   };
+  const auto rounded = [&](double value) -> double {
+    return problem.field.precision == Precision::float32 ? static_cast<float>(value) : value;
+  };
+  const Index3 active = options.active_nghost.value_or(problem.field.nghost);
   Values values;
   for (const auto& group : group_copies(problem)) {
     const std::vector<Site>& copies = group.second;
-    double sum = input(copies.front());
-    for (std::size_t copy = 1; copy < copies.size(); ++copy) sum += input(copies[copy]);
+    std::optional<double> sum;
+    for (const Site& site : copies) {
+      values[site] = rounded(input(site));
+      if (is_near(site, active)) sum = sum ? rounded(*sum + values[site]) : values[site];
+    }
     const auto owner = std::ranges::find_if(copies, [&](const Site& s) { return is_near(s, {}); });
     for (const Site& site : copies) {
-      double& value = values[site] = input(site);
+      double& value = values[site];
       if (is_sum(options.method)) {
-        if (is_near(site, options.dst_nghost)) value = sum;
-      } else if (owner != copies.end() &&
+        if (sum && is_near(site, options.dst_nghost))
+          value = is_near(site, active) ? *sum : rounded(*sum + value);
+      } else if (owner != copies.end() && is_near(site, active) &&
                  (options.method == HaloMethod::fill_sync || !is_near(site, {}))) {
-        value = input(*owner);
+        value = rounded(input(*owner));
       }
     }
   }
   return values;
 }
 
-namespace {
-
-/// The field, and an array that holds all of this rank's values.
-std::pair<Field, DeviceArray<double>> make_field(const ExecutionSpace& space,
-                                                 const Problem& problem) {
-  const FieldShape shape = problem.shape();
-  if (problem.memory != Memory::borrowed) {
-    const Field field = problem.memory == Memory::own
-                            ? Field(space, shape)
-                            : make_shared_field(space, shape, MPI_COMM_WORLD);
-    return {field, field.values()};
-  }
-  std::vector<BorrowedBox> boxes;
-  std::int64_t size = 0;
-  for (const int box : shape.local_boxes()) {
-    const Index3 n = shape.storage(box).points.extent();
-    const std::int64_t plane = std::int64_t{n[0] + 1} * (n[1] + 2);
-    boxes.push_back({nullptr, n[0] + 1, plane, plane * n[2] + 3});
-    size += boxes.back().component_stride * problem.field.ncomp;
-  }
-  const auto array = allocate_zeros(space, "borrowed", size);
-  for (BorrowedBox& box : boxes) {
-    size -= box.component_stride * problem.field.ncomp;
-    box.data = array.data() + size;
-  }
-  return {Field(shape, boxes), array};
-}
-
-}  // namespace
-
 Values run_library(const Problem& problem, const HaloOptions& options, const Input& input) {
-  const ExecutionSpace space = test_space();
-  const auto made = make_field(space, problem);
-  const Field& field = made.first;
-  const DeviceArray<double>& array = made.second;
-  const FieldShape& shape = field.shape();
-  HaloPlan plan(space, shape, MPI_COMM_WORLD, options);
-  const auto host = Kokkos::create_mirror(array);
-  const auto for_each_value = [&](auto visit) {
-    for (const int box : shape.local_boxes()) {
-      const BoxView view(host.data() + (field.origin() - array.data()), shape.storage(box));
-      for_each_site(problem, box, [&](const Site& site) {
-        const Index3& point = std::get<1>(site);
-        visit(site, view(point[0], point[1], point[2], std::get<2>(site)));
-      });
-    }
-  };
-
-  Kokkos::deep_copy(host, std::nan(""));  // padding must never be read
-  for_each_value([&](const Site& site, double& value) { value = input(site); });
+  const TestField field(problem);
+  HaloPlan plan(test_space(), field.get().shape(), MPI_COMM_WORLD, options);
   for (int call = 0; call < 2; ++call) {  // the second meets buffers that the first has used
-    Kokkos::deep_copy(space, array, host);
-    plan.run(space, field);
+    field.load(input);
+    plan.run(test_space(), field.get());
   }
-  Kokkos::deep_copy(host, array);
-  Values values;
-  for_each_value([&](const Site& site, double value) { values[site] = value; });
-  return values;
+  return field.read();
 }
 
 std::string first_difference(const Values& found, const Values& expected) {

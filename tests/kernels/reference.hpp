@@ -22,8 +22,9 @@ using Site = std::tuple<int, Index3, int>;
 using Values = std::map<Site, double>;
 using Input = std::function<double(const Site&)>;
 
-/// Borrowed boxes lie in falling order, with gaps between their rows, planes and components.
-enum class Memory : std::uint8_t { own, shared, borrowed };
+/// Borrowed boxes lie in falling order, with gaps between their rows, planes and components. Views
+/// are LayoutRight, with the component fastest.
+enum class Memory : std::uint8_t { own, shared, borrowed, views };
 
 struct Problem {
   Domain domain;
@@ -47,7 +48,11 @@ double whole_numbers(const Site& site);
 /// Both signs and sixteen decades: nearly every order gives other bits.
 double wide_range(const Site& site);
 
-/// The definition, by brute force over all boxes. Sums go by box, then by z, y and x.
+/// Calls `visit` for each value that `box` stores.
+void for_each_site(const Problem& problem, int box, const std::function<void(const Site&)>& visit);
+
+/// The definition, by brute force over all boxes. Sums go by box, then by z, y and x, and round to
+/// the field's precision.
 Values reference(const Problem& problem, const HaloOptions& options, const Input& input);
 
 /// This rank's values after one call of the library. Collective.
