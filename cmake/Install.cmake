@@ -2,7 +2,7 @@
 include(CMakePackageConfigHelpers)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/halobench)
-foreach(name kernels deposit reproducible)
+foreach(name kernels amrex deposit reproducible)
   set_target_properties(halobench_${name} PROPERTIES EXPORT_NAME ${name})
   install(TARGETS halobench_${name} EXPORT halobench INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 endforeach()

@@ -1,4 +1,5 @@
 add_library(halobench_kernels STATIC
+  halobench/adapters/detail/foreign_plan.cpp
   halobench/binning/binner.cpp
   halobench/binning/stable_sort.cpp
   halobench/binning/team_sort.cpp
@@ -74,6 +75,13 @@ target_link_libraries(halobench_kernels PUBLIC Kokkos::kokkos MPI::MPI_CXX)
 include(${PROJECT_SOURCE_DIR}/cmake/CrayGpuTransport.cmake)
 halobench_link_cray_gpu_transport(halobench_kernels "${Kokkos_DEVICES}")
 halobench_set_flags(halobench_kernels)
+
+# For the drop-in, whose callers compile with their AMReX's flags and none of Kokkos's.
+add_library(halobench_amrex INTERFACE)
+add_library(halobench::amrex ALIAS halobench_amrex)
+target_include_directories(halobench_amrex INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
+target_compile_features(halobench_amrex INTERFACE cxx_std_20)
+target_link_libraries(halobench_amrex INTERFACE $<LINK_ONLY:halobench::kernels>)
 
 # Fusing a multiply and an add rounds once instead of twice, and only some machines do it.
 set(unfused -ffp-contract=off)

@@ -18,6 +18,7 @@ LIBRARY_LAYERS = [
     {"grid"},
     {"halo", "binning", "memory"},
     {"deposit", "stencil"},
+    {"adapters"},
 ]
 HARNESS_LAYERS = [
     {"core"},
@@ -79,6 +80,7 @@ class Architecture(unittest.TestCase):
         words = shlex.split(example["command"])
         compiler = [*words[: words.index("-o")], f"-I{ROOT}/bench"]
         headers = [*LIBRARY.glob("*.hpp"), *LIBRARY.glob("*/*.hpp")]
+        headers.remove(LIBRARY / "adapters/amrex.hpp")  # its example includes it first
         headers.append(ROOT / "bench/halobench/harness.hpp")
 
         def errors(header):
