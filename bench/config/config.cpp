@@ -79,10 +79,12 @@ Settings default_settings(const Suite& suite) {
   Settings settings{&suite};
   for (const Parameter& parameter : suite.parameters) {
     if (parameter.default_value.is_null()) continue;
-    settings.set(parameter, {default_of(parameter)});
+    settings.set(parameter,
+                 {normalize(parameter, to_json(parameter.default_value), parameter.name)});
   }
   for (const Variant& variant : suite.variants) {
-    if (variant.origin != Origin::peer) settings.variants.push_back(&variant);
+    if (variant.origin != Origin::peer && !variant.is_optional)
+      settings.variants.push_back(&variant);
   }
   return settings;
 }
@@ -153,6 +155,34 @@ void override_variants(Settings& settings, const Override& change) {
   }
 }
 
+/// A scalar is the same as a list of it, unless the length of that sets the case's directions.
+bool is_same_value(const Parameter& parameter, const Json& a, const Json& b) {
+  if (a.is_array() == b.is_array()) return a == b;
+  const std::size_t size =
+      parameter.directions == Directions::setting ? 3 : std::max(a.size(), b.size());
+  return a == Json::array_t(size, b) || b == Json::array_t(size, a);
+}
+
+/// Gives the lists of a case one entry for each of its directions.
+void spread_over_directions(const Suite& suite, Json& parameters, const std::string& path) {
+  std::size_t directions = 3;
+  for (const Parameter& parameter : suite.parameters) {
+    if (parameter.directions == Directions::setting && parameters[parameter.name].is_array())
+      directions = parameters[parameter.name].size();
+  }
+  for (const Parameter& parameter : suite.parameters) {
+    if (!parameters.contains(parameter.name)) continue;
+    Json& value = parameters[parameter.name];
+    value = spread(parameter, std::move(value), directions, key_path(path, parameter.name));
+  }
+}
+
+/// As `value_text`, but it shows where a case has fewer than three directions.
+std::string name_text(const Parameter& parameter, const Json& value) {
+  if (parameter.directions != Directions::setting || value.size() == 3) return value_text(value);
+  return value.size() == 1 ? value.dump() : value[0].dump() + 'x' + value[1].dump();
+}
+
 void apply_override(Settings& settings, const Override& change) {
   if (change.key == "variants") {
     override_variants(settings, change);
@@ -165,8 +195,8 @@ void apply_override(Settings& settings, const Override& change) {
   // A case that gives an alternative, such as boxes for max_grid_size, keeps it.
   if (!parameter->default_value.is_null() && settings.rival_of(*parameter) != nullptr) return;
   const auto before = settings.values.find(parameter->name);
-  const bool is_same =
-      before != settings.values.end() && before->second == std::vector<Json>(1, value);
+  const bool is_same = before != settings.values.end() && before->second.size() == 1 &&
+                       is_same_value(*parameter, before->second.front(), value);
   if (parameter->affects == Affects::output && !is_same) settings.expected = {};
   settings.set(*parameter, {std::move(value)});
 }
@@ -180,12 +210,12 @@ std::string case_name(const Settings& settings, const Json& parameters) {
     if (!parameters.contains(parameter.name)) continue;
     if (parameter.name == "ranks" && parameters.contains("scaling")) continue;  // one series
     const Json& value = parameters[parameter.name];
-    const bool is_notable =
-        parameter.names_case || (!parameter.default_value.is_null() &&
-                                 parameter.type != Type::number && value != default_of(parameter));
+    const bool is_notable = parameter.names_case ||
+                            (!parameter.default_value.is_null() && parameter.type != Type::number &&
+                             value_text(value) != value_text(default_of(parameter)));
     if ((is_notable && settings.name.empty()) ||
         std::ranges::count(settings.axes, parameter.name) > 0) {
-      const std::filesystem::path text = value_text(value);
+      const std::filesystem::path text = name_text(parameter, value);
       words.push_back(parameter.name + '=' + text.filename().string());
     }
   }
@@ -215,6 +245,7 @@ void append_cases(const Settings& settings, const std::string& file, const std::
       repeats /= values.size();
       parameters[axis] = values[combination / repeats % values.size()];
     }
+    spread_over_directions(*settings.suite, parameters, path);
     std::string name = case_name(settings, parameters);
     cases.push_back({settings.suite, static_cast<int>(cases.size()), origin, std::move(name),
                      std::move(parameters), settings.variants, settings.expected});
@@ -297,7 +328,17 @@ std::vector<std::string> Case::paths() const {
 
 Workload Case::workload(InputFiles& files) const {
   Workload workload;
-  for (const auto& item : parameters.items()) workload.set(item.key(), to_value(item.value()));
+  for (const auto& item : parameters.items()) {
+    const Json& value = item.value();
+    const bool has_records =
+        std::ranges::find(suite->parameters, item.key(), &Parameter::name)->type == Type::records;
+    workload.set(item.key(), has_records ? Value(value.size()) : to_value(value));
+    for (std::size_t at = 0; has_records && at < value.size(); ++at) {
+      for (const auto& member : value[at].items())
+        workload.set(fmt::format("{}[{}].{}", item.key(), at, member.key()),
+                     to_value(member.value()));
+    }
+  }
   workload.ranks = ranks;
   workload.read_file = [&files](const std::string& path) -> const std::string& {
     return files.read(path);

@@ -35,11 +35,12 @@ Json values_of(const Parameter& parameter) {
   Json integer = number;
   integer["type"] = "integer";
   Json boolean{{"enum", {true, false, 1, 0}}};
+  const int fewest = parameter.directions == Directions::fixed ? 3 : 1;
   switch (parameter.type) {
     case Type::integer:
       return integer;
     case Type::integers_xyz:
-      return one_or_each(integer, 3);
+      return one_or_each(integer, fewest);
     case Type::integers_xy:
       return one_or_each(integer, 2);
     case Type::number:
@@ -49,15 +50,21 @@ Json values_of(const Parameter& parameter) {
     case Type::boolean:
       return boolean;
     case Type::booleans_xyz:
-      return one_or_each(boolean, 3);
+      return one_or_each(boolean, fewest);
     case Type::choice:
       return {{"enum", parameter.choices}};
     case Type::path:
+    case Type::text:
       return text();
+    case Type::records: {
+      Json members = Json::object();
+      for (const Parameter& member : parameter.members) members[member.name] = values_of(member);
+      return list_of(object_of(members));
+    }
     case Type::boxes:
       break;
   }
-  const Json corner = one_or_each(integer, 3);
+  const Json corner = one_or_each(integer, fewest);
   return list_of(object_of({{"lo", corner}, {"hi", corner}}, {"lo", "hi"}));
 }
 

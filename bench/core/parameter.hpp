@@ -20,6 +20,17 @@ enum class Type : std::uint8_t {
   choice,
   path,   ///< relative to the config's folder
   boxes,  ///< a suite gets six numbers for each: its low corner, then its high one
+  text,
+  /// A list of objects with the parameter's `members`. A suite gets their number, and what each
+  /// gives under a name such as `fields[0].nghost`.
+  records,
+};
+
+/// How many entries a list by direction has.
+enum class Directions : std::uint8_t {
+  fixed,    ///< as its type says
+  setting,  ///< one to three, which are the case's directions; a scalar stands for three
+  of_case,  ///< one for each of the case's directions, and a box two
 };
 
 /// What weak scaling does to a parameter.
@@ -49,6 +60,8 @@ struct Parameter {
   bool names_case = false;
   Growth growth = Growth::none;
   Affects affects = Affects::output;
+  Directions directions = Directions::fixed;
+  std::vector<Parameter> members{};
 
   /// Shows it in a case's default name even at its default value.
   [[nodiscard]] Parameter naming() const { return with(&Parameter::names_case, true); }
@@ -60,6 +73,12 @@ struct Parameter {
     return with(&Parameter::growth, how);
   }
   [[nodiscard]] Parameter affecting(Affects what) const { return with(&Parameter::affects, what); }
+  [[nodiscard]] Parameter with_directions(Directions which = Directions::of_case) const {
+    return with(&Parameter::directions, which);
+  }
+  [[nodiscard]] Parameter with_members(std::vector<Parameter> all) const {
+    return with(&Parameter::members, std::move(all));
+  }
 
  private:
   template <class Member, class T>

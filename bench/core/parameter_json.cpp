@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <ranges>
 
 #include "core/json.hpp"
 #include "halobench/input_error.hpp"
@@ -39,6 +40,10 @@ std::optional<Json> to_number(const Parameter& parameter, const Json& value) {
 template <class Convert>
 std::optional<Json> for_axes(std::size_t axes, const Parameter& parameter, const Json& value,
                              Convert convert) {
+  if (parameter.directions != Directions::fixed) {
+    if (!value.is_array()) return convert(parameter, value);
+    axes = std::clamp<std::size_t>(value.size(), 1, 3);
+  }
   if (value.is_array() && value.size() != axes && value.size() != 3) return std::nullopt;
   Json items = Json::array();
   for (std::size_t axis = 0; axis < (value.is_array() ? value.size() : axes); ++axis) {
@@ -49,8 +54,35 @@ std::optional<Json> for_axes(std::size_t axes, const Parameter& parameter, const
   return items;
 }
 
+Parameter corner_of(const Parameter& boxes) {
+  return Parameter{"", Type::integers_xyz, {}, "", boxes.min, boxes.max}.with_directions(
+      boxes.directions);
+}
+
+Json to_records(const Parameter& parameter, const Json& value, const std::string& path) {
+  require_list(value, path);
+  if (static_cast<double>(value.size()) > parameter.max) {
+    throw InputError(
+        fmt::format("{}: there are {}; give up to {}", path, value.size(), parameter.max));
+  }
+  std::vector<std::string> keys;
+  for (const Parameter& member : parameter.members) keys.push_back(member.name);
+  Json records = Json::array();
+  for (const Json& given : value) {
+    const std::string record_path = fmt::format("{}[{}]", path, records.size());
+    require_object(given, record_path, keys);
+    Json& record = records.emplace_back(Json::object());
+    for (const Parameter& member : parameter.members) {
+      if (!given.contains(member.name)) continue;
+      record[member.name] =
+          normalize(member, given[member.name], key_path(record_path, member.name));
+    }
+  }
+  return records;
+}
+
 Json to_boxes(const Parameter& parameter, const Json& value, const std::string& path) {
-  const Parameter corner{"", Type::integers_xyz, {}, "", parameter.min, parameter.max};
+  const Parameter corner = corner_of(parameter);
   require_list(value, path);
   Json boxes = Json::array();
   for (const Json& box : value) {
@@ -87,7 +119,10 @@ std::optional<Json> convert(const Parameter& parameter, const Json& value,
       }
       return value;
     case Type::path:
+    case Type::text:
       return Json(require_text(value, path));
+    case Type::records:
+      return to_records(parameter, value, path);
     case Type::boxes:
       break;
   }
@@ -102,18 +137,44 @@ Json normalize(const Parameter& parameter, const Json& value, const std::string&
       fmt::format("{}: {} will not do; use {}", path, quote(value), describe_values(parameter)));
 }
 
+Json spread(const Parameter& parameter, Json value, std::size_t directions,
+            const std::string& path) {
+  if (parameter.directions == Directions::fixed) return value;
+  if (parameter.type == Type::boxes || parameter.type == Type::records) {
+    const Parameter corner = corner_of(parameter);
+    for (std::size_t at = 0; at < value.size(); ++at) {
+      for (const auto& item : value[at].items()) {
+        const auto member = std::ranges::find(parameter.members, item.key(), &Parameter::name);
+        item.value() = spread(member == parameter.members.end() ? corner : *member, item.value(),
+                              directions, fmt::format("{}[{}].{}", path, at, item.key()));
+      }
+    }
+    return value;
+  }
+  if (!value.is_array()) return Json::array_t(directions, value);
+  if (value.size() == directions) return value;
+  throw InputError(
+      fmt::format("{}: {} will not do, as n_cell makes the case {}D; give one value, or "
+                  "a list of {}",
+                  path, quote(value), directions, directions));
+}
+
 Json default_of(const Parameter& parameter) {
   if (parameter.default_value.is_null()) return nullptr;
-  return normalize(parameter, to_json(parameter.default_value), parameter.name);
+  return spread(parameter, normalize(parameter, to_json(parameter.default_value), parameter.name),
+                3, parameter.name);
 }
 
 std::string describe_values(const Parameter& parameter) {
   const std::string range = fmt::format("from {} to {}", parameter.min, parameter.max);
+  const char* const list = parameter.directions == Directions::fixed
+                               ? ", or a list of three"
+                               : ", or one for each direction";
   switch (parameter.type) {
     case Type::integer:
       return "a whole number " + range;
     case Type::integers_xyz:
-      return "a whole number " + range + ", or a list of three";
+      return "a whole number " + range + list;
     case Type::integers_xy:
       return "a whole number " + range + ", or a list of two";
     case Type::number:
@@ -123,11 +184,17 @@ std::string describe_values(const Parameter& parameter) {
     case Type::boolean:
       return "true or false";
     case Type::booleans_xyz:
-      return "true or false, or a list of three";
+      return std::string("true or false") + list;
     case Type::choice:
       return fmt::format("\"{}\"", fmt::join(parameter.choices, "\" or \""));
     case Type::path:
       return "a path";
+    case Type::text:
+      return "text";
+    case Type::records:
+      return fmt::format(
+          "a list of objects with any of {}",
+          fmt::join(parameter.members | std::views::transform(&Parameter::name), ", "));
     case Type::boxes:
       break;
   }

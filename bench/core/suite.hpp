@@ -38,7 +38,8 @@ struct Variant {
   std::string family{};
   /// Set it where a variant does more than its family. Only those of one job are then compared.
   std::string job{};
-  int number = 0;  ///< its place among the suite's variants, which registering sets
+  bool is_optional = false;  ///< if so, it runs only where it is named
+  int number = 0;            ///< its place among the suite's variants, which registering sets
 
   /// For an enum in the order of the suite's variants.
   template <class Enum>

@@ -29,8 +29,8 @@ struct Value {
   [[nodiscard]] bool is_null() const { return held.index() == 0; }
   [[nodiscard]] bool is_text() const { return std::holds_alternative<std::string>(held); }
 
-  /// `T` is a number, bool, std::string, List, or std::array of numbers or bools. Throws if the
-  /// value is of another sort.
+  /// `T` is a number, bool, std::string, List, or std::array of numbers or bools, which has zeros
+  /// past the end of a shorter list. Throws if the value is of another sort.
   template <class T>
   [[nodiscard]] T as() const {
     if constexpr (std::is_arithmetic_v<T>) {
@@ -41,8 +41,9 @@ struct Value {
       return std::get<T>(held);
     } else {
       T items{};
-      for (std::size_t at = 0; at < items.size(); ++at)
-        items[at] = static_cast<typename T::value_type>(std::get<List>(held).at(at));
+      const List& list = std::get<List>(held);
+      for (std::size_t at = 0; at < items.size() && at < list.size(); ++at)
+        items[at] = static_cast<typename T::value_type>(list[at]);
       return items;
     }
   }
