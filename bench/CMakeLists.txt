@@ -37,6 +37,7 @@ add_library(halobench_device STATIC
   suites/deposit/inputs.cpp
   suites/deposit/reference.cpp
   suites/deposit/reproducible.cpp
+  suites/halo/case.cpp
   suites/halo/copy_finder.cpp
   suites/halo/library_exchange.cpp
   suites/halo/oracle.cpp
@@ -56,7 +57,19 @@ set_source_files_properties(
   COMPILE_OPTIONS "${reproducible_flags}"
   COMPILE_DEFINITIONS "$<TARGET_PROPERTY:halobench_reproducible,INTERFACE_COMPILE_DEFINITIONS>")
 
-include(${PROJECT_SOURCE_DIR}/cmake/AmrexPeer.cmake)
+if(halobench_amrex_languages)
+  add_library(halobench_amrex_peer STATIC suites/halo/amrex_peer.cpp)
+  halobench_link_amrex(halobench_amrex_peer)
+  target_compile_definitions(halobench_amrex_peer PRIVATE
+    HALOBENCH_MANAGED_MEMORY=$<BOOL:${HALOBENCH_MANAGED_MEMORY}>)
+  # FillBoundary and SumBoundary are templates, compiled here: give them what ours get.
+  target_compile_options(halobench_amrex_peer PRIVATE
+    $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${HALOBENCH_NATIVE}>>:-march=native>)
+else()
+  add_library(halobench_amrex_peer STATIC suites/halo/amrex_absent.cpp)
+  halobench_set_flags(halobench_amrex_peer)
+endif()
+target_include_directories(halobench_amrex_peer PRIVATE . ${PROJECT_SOURCE_DIR}/kernels)
 
 # What includes JSON or fmt, and so no Kokkos: a GPU compiler never sees these.
 add_library(halobench_host STATIC

@@ -11,7 +11,7 @@ namespace halobench::bench {
 /// A lower bound on a field over `cells` in boxes of up to `box_size`. It does not split the
 /// domain.
 inline double stored_bytes(const Index3& cells, const Index3& box_size, const FieldOptions& field) {
-  double bytes = static_cast<double>(sizeof(double)) * field.ncomp;
+  double bytes = static_cast<double>(bytes_per_value(field.precision)) * field.ncomp;
   for (int axis = 0; axis < 3; ++axis) {
     const int boxes = (cells[axis] - 1) / box_size[axis] + 1;
     bytes *= cells[axis] + 2.0 * field.nghost[axis] * boxes;
@@ -19,14 +19,16 @@ inline double stored_bytes(const Index3& cells, const Index3& box_size, const Fi
   return bytes;
 }
 
-/// One rank's field, and the most demanding of `methods` on it. Throws InputError.
-inline Footprint field_footprint(const FieldShape& shape, const std::vector<HaloMethod>& methods,
+/// One rank's fields, on one layout, and the most demanding of `methods` on them. Throws
+/// InputError.
+inline Footprint field_footprint(const std::vector<HaloField>& fields,
+                                 const std::vector<HaloMethod>& methods,
                                  const HaloOptions& options = {}) {
   // The layout and the check's index, of which each rank has its own.
   constexpr std::int64_t bytes_per_box = 512;
   HaloCensus most;
   std::int64_t staging_bytes = 0;
-  for (const HaloCensus& census : take_census({shape}, options, methods)) {
+  for (const HaloCensus& census : take_census(fields, options, methods)) {
     for (const auto figure : {&HaloCensus::device_bytes, &HaloCensus::host_bytes,
                               &HaloCensus::messages_sent, &HaloCensus::bytes_sent}) {
       most.*figure = std::max(most.*figure, census.*figure);
@@ -34,18 +36,22 @@ inline Footprint field_footprint(const FieldShape& shape, const std::vector<Halo
     staging_bytes = std::max(staging_bytes, census.bytes_sent + census.bytes_received);
   }
   std::int64_t values = 0;
-  for (const int box : shape.local_boxes()) {
-    values += shape.storage(box).points.volume() * shape.options().ncomp;
+  std::int64_t field_bytes = 0;
+  for (const HaloField& field : fields) {
+    for (const int box : field.shape.local_boxes())
+      values += field.shape.storage(box).points.volume() * field.shape.options().ncomp;
+    field_bytes += field.shape.size() * field.shape.value_bytes();
   }
-  const std::int64_t index_bytes = bytes_per_box * std::ssize(shape.layout().boxes());
-  return {
-      .device_bytes = shape.size() * std::int64_t{sizeof(double)} + most.device_bytes + index_bytes,
-      .host_bytes = most.host_bytes + index_bytes,
-      .staging_bytes = staging_bytes,
-      .boxes = std::ssize(shape.local_boxes()),
-      .values = values,
-      .peers = most.messages_sent,
-      .message_bytes = most.bytes_sent};
+  const FieldShape& shape = fields.front().shape;
+  const std::int64_t index_bytes =
+      bytes_per_box * std::ssize(shape.layout().boxes()) * std::ssize(fields);
+  return {.device_bytes = field_bytes + most.device_bytes + index_bytes,
+          .host_bytes = most.host_bytes + index_bytes,
+          .staging_bytes = staging_bytes,
+          .boxes = std::ssize(shape.local_boxes()),
+          .values = values,
+          .peers = most.messages_sent,
+          .message_bytes = most.bytes_sent};
 }
 
 /// A note for under the table if some ranks have no box. Collective.

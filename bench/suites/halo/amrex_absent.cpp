@@ -13,7 +13,8 @@ std::string amrex_version() {
   return "";
 }
 
-Exchange make_amrex_exchange(const FieldShape& /*shape*/, const HaloOptions& /*options*/,
+Exchange make_amrex_exchange(const std::vector<HaloField>& /*fields*/,
+                             const HaloOptions& /*options*/, bool /*is_peer*/,
                              int /*gpu_ordinal*/) {
   throw std::logic_error("this build has no AMReX");
 }

@@ -1,29 +1,25 @@
 #include "suites/halo/amrex_peer.hpp"
 
-#include <AMReX_Config.H>
-
-// No header that the adapter calls uses vir-simd, and conda-forge's AMReX comes without it.
-#if !__has_include(<vir/simd.h>)
-#undef AMREX_USE_SIMD
-#endif
-
 #include <AMReX.H>
 #include <AMReX_MultiFab.H>
 #include <AMReX_ParmParse.H>
 
 #include <exception>
 #include <iostream>
+#include <list>
 #include <memory>
 #include <string>
 
+#include "halobench/adapters/amrex.hpp"
 #include "halobench/messages/gpu_aware_mpi.hpp"
 #include "halobench/platform/vendor.hpp"
 
 namespace halobench::bench {
 namespace {
 
-// Doubles, whatever amrex::Real is.
-using Array = amrex::FabArray<amrex::BaseFab<double>>;
+// Of either precision, whatever amrex::Real is.
+template <class T>
+using Array = amrex::FabArray<amrex::BaseFab<T>>;
 
 template <class Fabs>
 constexpr bool has_deterministic_sum = requires(Fabs& fabs, amrex::IntVect ghosts) {
@@ -102,23 +98,22 @@ class Runtime {
   bool has_trouble_ = false;
 };
 
-class AmrexField {
+/// A 1D or 2D case is one cell thick, with no ghosts in the missing directions.
+template <class T>
+class AmrexGroup {
  public:
-  AmrexField(const FieldShape& shape, const HaloOptions& options, int gpu_ordinal)
-      : runtime_(gpu_ordinal), shape_(shape), options_(options) {
+  AmrexGroup(const std::vector<HaloField>& fields, const HaloOptions& options, int gpu_ordinal)
+      : runtime_(gpu_ordinal), method_(options.method), drop_in_(options) {
     const bool is_elsewhere = amrex_on_gpu && amrex::Gpu::Device::deviceId() != gpu_ordinal;
     runtime_.agree_on(is_elsewhere
                           ? "AMReX chose another GPU than Kokkos; use AMReX 25.12 or newer, "
                             "or show each rank only one GPU"
                           : "");
-    const Layout& layout = shape.layout();
-    amrex::IntVect nodal;
-    amrex::IntVect period;
-    for (int axis = 0; axis < 3; ++axis) {
-      nodal[axis] = shape.options().nodal[axis] ? 1 : 0;
-      period[axis] = layout.domain().periodic[axis] ? layout.domain().n_cell[axis] : 0;
-    }
-    periodicity_ = amrex::Periodicity(period);
+    const Layout& layout = fields.front().shape.layout();
+    const Domain& domain = layout.domain();
+    periods_.assign(
+        fields.size(),
+        amrex::Periodicity(to_amrex({domain.period(0), domain.period(1), domain.period(2)})));
     amrex::BoxList cells;
     amrex::Vector<int> ranks;
     for (const Box& box : layout.boxes()) {
@@ -127,50 +122,83 @@ class AmrexField {
     }
     std::string trouble;
     try {
-      fabs_.define(amrex::convert(amrex::BoxArray(std::move(cells)), nodal),
-                   amrex::DistributionMapping(std::move(ranks)), shape.options().ncomp,
-                   to_amrex(shape.options().nghost));
+      const amrex::BoxArray boxes(std::move(cells));
+      const amrex::DistributionMapping mapping(std::move(ranks));
+      for (const HaloField& field : fields) add(field, boxes, mapping);
     } catch (const std::exception& error) {
       trouble = std::string("AMReX could not make the field: ") + error.what();
     }
     runtime_.agree_on(trouble);
   }
 
-  std::vector<StoredBox> boxes() {
-    std::vector<StoredBox> stored;
-    for (const int box : shape_.local_boxes()) {
-      stored.push_back({fabs_[box].dataPtr(), BoxStorage::dense(shape_.storage(box).points, 0)});
+  std::vector<BasicStoredBox<T>> boxes() {
+    std::vector<BasicStoredBox<T>> stored;
+    for (Array<T>* field : pointers_) {
+      for (const int box : field->IndexArray()) {
+        const amrex::Box points = field->fabbox(box);
+        stored.push_back(
+            {(*field)[box].dataPtr(),
+             BoxStorage::dense(
+                 {detail::to_index(points.smallEnd()), detail::to_index(points.bigEnd())}, 0)});
+      }
     }
     return stored;
   }
 
+  /// AMReX fills a vector of fields in one call, but has no such sum.
   void exchange() {
-    if (is_sum(options_.method)) {
-      sum(fabs_);
-    } else if (options_.method == HaloMethod::fill_sync) {
-      fabs_.FillBoundaryAndSync(periodicity_);
+    if (is_sum(method_)) {
+      for (int at = 0; at < pointers_.size(); ++at) sum(*pointers_[at], ranges_[at]);
+    } else if (pointers_.size() == 1 && method_ == HaloMethod::fill) {
+      pointers_[0]->FillBoundary(0, components_[0], widths_[0], periods_[0]);
+    } else if (method_ == HaloMethod::fill) {
+      amrex::FillBoundary(pointers_, first_components_, components_, widths_, periods_);
     } else {
-      fabs_.FillBoundary(periodicity_);
+      for (int at = 0; at < pointers_.size(); ++at)
+        pointers_[at]->FillBoundaryAndSync_nowait(0, components_[at], widths_[at], periods_[at]);
+      for (Array<T>* field : pointers_) field->FillBoundaryAndSync_finish();
     }
   }
 
+  void exchange_by_drop_in() { drop_in_.run(method_, pointers_, periods_[0], ranges_); }
+
  private:
+  void add(const HaloField& field, const amrex::BoxArray& boxes,
+           const amrex::DistributionMapping& mapping) {
+    const FieldOptions& options = field.shape.options();
+    amrex::IntVect nodal;
+    for (int axis = 0; axis < 3; ++axis) nodal[axis] = options.nodal[axis] ? 1 : 0;
+    pointers_.push_back(&fields_.emplace_back(amrex::convert(boxes, nodal), mapping, options.ncomp,
+                                              to_amrex(options.nghost)));
+    first_components_.push_back(0);
+    components_.push_back(options.ncomp);
+    widths_.push_back(to_amrex(field.active_nghost.value_or(options.nghost)));
+    ranges_.push_back(
+        {.nghost = widths_.back(), .dst_nghost = to_amrex(field.dst_nghost.value_or(Index3{}))});
+  }
+
   template <class Fabs>
-  void sum(Fabs& fabs) const {
-    const amrex::IntVect targets = to_amrex(options_.dst_nghost);
+  void sum(Fabs& fabs, const AmrexRange& range) const {
+    const amrex::IntVect sources = range.nghost.value_or(fabs.nGrowVect());
     if constexpr (has_deterministic_sum<Fabs>) {
-      fabs.SumBoundary(0, fabs.nComp(), fabs.nGrowVect(), targets, periodicity_,
-                       options_.method == HaloMethod::sum_deterministic);
+      fabs.SumBoundary(0, fabs.nComp(), sources, range.dst_nghost, periods_[0],
+                       method_ == HaloMethod::sum_deterministic);
     } else {
-      fabs.SumBoundary(0, fabs.nComp(), fabs.nGrowVect(), targets, periodicity_);
+      fabs.SumBoundary(0, fabs.nComp(), sources, range.dst_nghost, periods_[0]);
     }
   }
 
   Runtime runtime_;
-  FieldShape shape_;
-  HaloOptions options_;
-  amrex::Periodicity periodicity_;
-  Array fabs_;
+  HaloMethod method_;
+  std::list<Array<T>> fields_;
+  // One entry for each field.
+  amrex::Vector<Array<T>*> pointers_;
+  amrex::Vector<int> first_components_;
+  amrex::Vector<int> components_;
+  amrex::Vector<amrex::IntVect> widths_;
+  amrex::Vector<amrex::Periodicity> periods_;
+  std::vector<AmrexRange> ranges_;
+  AmrexHalo drop_in_;
 };
 
 }  // namespace
@@ -181,7 +209,8 @@ std::optional<std::string> amrex_skip_reason(HaloMethod method, int ranks, bool 
   }
   if (ranks > 1 && !amrex_has_mpi) return "this AMReX was built without MPI; run on one rank";
   if (method != HaloMethod::sum_deterministic) return std::nullopt;
-  if (!has_deterministic_sum<Array>) return "this AMReX has no deterministic sum; use a newer one";
+  if (!has_deterministic_sum<Array<double>>)
+    return "this AMReX has no deterministic sum; use a newer one";
   if (!on_gpu) return "AMReX ignores its deterministic flag on a CPU";
   return std::nullopt;
 }
@@ -190,12 +219,19 @@ std::string amrex_version() {
   return "AMReX " + amrex::Version();
 }
 
-Exchange make_amrex_exchange(const FieldShape& shape, const HaloOptions& options, int gpu_ordinal) {
-  const auto field = std::make_shared<AmrexField>(shape, options, gpu_ordinal);
-  return {.boxes = field->boxes(),
-          .call = [field] { field->exchange(); },
-          .fence = [] { amrex::Gpu::streamSynchronize(); },
-          .peer = amrex_version()};
+Exchange make_amrex_exchange(const std::vector<HaloField>& fields, const HaloOptions& options,
+                             bool is_peer, int gpu_ordinal) {
+  Exchange exchange;
+  with_precision(fields.front().shape.options().precision, [&]<class T>() {
+    const auto group = std::make_shared<AmrexGroup<T>>(fields, options, gpu_ordinal);
+    exchange.boxes_with<T>() = group->boxes();
+    exchange.call = [group, is_peer] {
+      is_peer ? group->exchange() : group->exchange_by_drop_in();
+    };
+  });
+  exchange.fence = [] { amrex::Gpu::streamSynchronize(); };
+  if (is_peer) exchange.peer = amrex_version();
+  return exchange;
 }
 
 }  // namespace halobench::bench

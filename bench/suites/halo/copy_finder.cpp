@@ -68,6 +68,7 @@ void for_each_bin(const CopyFinder& finder, const Cuts& cuts, const Patch& patch
 CopyFinder::CopyFinder(const ExecutionSpace& space, const FieldShape& shape)
     : nghost(to_point(shape.options().nghost)) {
   const Domain& domain = shape.layout().domain();
+  domain_lo = to_point(domain.lo);
   for (int axis = 0; axis < 3; ++axis)
     period[axis] = domain.periodic[axis] ? domain.n_cell[axis] : 0;
   std::vector<Patch> all;

@@ -38,6 +38,10 @@ struct CopyFinder {
     return n == 0 || (index >= 0 && index < n) ? index : (index % n + n) % n;
   }
 
+  [[nodiscard]] KOKKOS_FUNCTION int into_domain(int axis, int index) const {
+    return domain_lo[axis] + wrap(axis, index - domain_lo[axis]);
+  }
+
   /// Calls `visit(patch, index)` for each copy of `point` within `margin` of its box's valid
   /// points, by rising box and then rising index. `margin` is at most `nghost`.
   template <class Visit>
@@ -66,6 +70,7 @@ struct CopyFinder {
   }
 
   Point period{};  ///< 0 at a wall
+  Point domain_lo{};
   Point nghost{};
   DeviceArray<Patch> patches;
   Kokkos::Array<DeviceArray<int>, 3> cuts;  ///< where a new bin starts, in wrapped indices

@@ -10,14 +10,17 @@
 namespace halobench::bench {
 
 /// A box of a field, in whichever library's memory. `storage.offset` counts from `array`.
-struct StoredBox {
-  double* array;
+template <FieldValue T>
+struct BasicStoredBox {
+  T* array;
   BoxStorage storage;
 };
 
+using StoredBox = BasicStoredBox<double>;
+
 /// A field on the device, and a fill or sum on it. Its functions own the field.
 struct Exchange {
-  std::vector<StoredBox> boxes;  ///< in the order of the shape's local boxes
+  std::vector<StoredBox> boxes;  ///< by field, in the order of the local boxes
   std::function<void()> call;
   std::function<void()> fence = fence_device;
   PhasedCall phased_call{};  ///< timed when a case on several ranks asks for `phases`
@@ -25,6 +28,16 @@ struct Exchange {
   Values figures{};          ///< for a timed record
   std::string peer{};        ///< the name and version of another library
   std::optional<double> time_limit{};
+  std::vector<BasicStoredBox<float>> float_boxes{};  ///< for single precision, in place of `boxes`
+
+  template <FieldValue T>
+  std::vector<BasicStoredBox<T>>& boxes_with() {
+    if constexpr (std::is_same_v<T, double>) {
+      return boxes;
+    } else {
+      return float_boxes;
+    }
+  }
 };
 
 }  // namespace halobench::bench

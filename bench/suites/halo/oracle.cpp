@@ -1,5 +1,6 @@
 #include "suites/halo/oracle.hpp"
 
+#include <algorithm>
 #include <sstream>
 
 #include "core/hash.hpp"
@@ -11,7 +12,9 @@ namespace halobench::bench {
 namespace {
 
 struct LocalBox {
-  BoxView view;
+  BoxView doubles;
+  FloatBoxView floats;  ///< in single precision, instead
+  Point lo;
   Point extent;
   int number;
   std::int64_t first_run;
@@ -22,17 +25,34 @@ struct Site {
   const Patch& patch;
   int box;
   Point point;
-  int component;
-  double& value;
+  int component;  ///< its number runs on from the earlier fields
+  double* as_double;
+  float* as_float;
+
+  [[nodiscard]] KOKKOS_FUNCTION double value() const {
+    return as_double != nullptr ? *as_double : *as_float;
+  }
+  KOKKOS_FUNCTION void set(double value) const {
+    if (as_double != nullptr) {
+      *as_double = value;
+    } else {
+      *as_float = static_cast<float>(value);
+    }
+  }
+  /// To the field's precision.
+  [[nodiscard]] KOKKOS_FUNCTION double rounded(double value) const {
+    return as_double != nullptr ? value : static_cast<float>(value);
+  }
 };
 
-/// Deals out a rank's stored values in runs along x.
+/// Deals out a rank's stored values of one field in runs along x.
 struct Sites {
   static constexpr int run_length = on_gpu ? 8 : 256;
 
   CopyFinder finder;
   DeviceArray<LocalBox> boxes{};
   std::int64_t runs = 0;
+  int first_component = 0;
 
   KOKKOS_FUNCTION static int runs_in_row(int width) { return (width - 1) / run_length + 1; }
 
@@ -48,12 +68,18 @@ struct Sites {
     const std::int64_t row = (run - box.first_run) / per_row;
     const std::int64_t plane = row / box.extent[1];
     const int start = static_cast<int>((run - box.first_run) % per_row) * run_length;
-    const int j = box.view.lo[1] + static_cast<int>(row % box.extent[1]);
-    const int k = box.view.lo[2] + static_cast<int>(plane % box.extent[2]);
+    const int j = box.lo[1] + static_cast<int>(row % box.extent[1]);
+    const int k = box.lo[2] + static_cast<int>(plane % box.extent[2]);
     const auto component = static_cast<int>(plane / box.extent[2]);
-    const int end = box.view.lo[0] + Kokkos::min(start + run_length, box.extent[0]);
-    for (int i = box.view.lo[0] + start; i < end; ++i) {
-      visit(Site{patch, box.number, {i, j, k}, component, box.view(i, j, k, component)});
+    const int end = box.lo[0] + Kokkos::min(start + run_length, box.extent[0]);
+    for (int i = box.lo[0] + start; i < end; ++i) {
+      const bool is_double = box.doubles.data != nullptr;
+      visit(Site{patch,
+                 box.number,
+                 {i, j, k},
+                 first_component + component,
+                 is_double ? &box.doubles(i, j, k, component) : nullptr,
+                 is_double ? nullptr : &box.floats(i, j, k, component)});
     }
   }
 };
@@ -69,8 +95,8 @@ KOKKOS_INLINE_FUNCTION double input_at(Input input, const CopyFinder& finder, co
     return static_cast<double>(static_cast<std::int64_t>(hash_copy(patch, p, component)) >> 10);
   if (input == Input::by_copy || !patch.holds(p))
     return small_integer(hash_copy(patch, p, component));
-  return small_integer(
-      extend_hash(0, finder.wrap(0, p[0]), finder.wrap(1, p[1]), finder.wrap(2, p[2]), component));
+  return small_integer(extend_hash(0, finder.into_domain(0, p[0]), finder.into_domain(1, p[1]),
+                                   finder.into_domain(2, p[2]), component));
 }
 
 struct Load {
@@ -79,7 +105,7 @@ struct Load {
 
   KOKKOS_FUNCTION void operator()(std::int64_t run) const {
     sites.for_each_in_run(run, [&](const Site& site) {
-      site.value = input_at(input, sites.finder, site.patch, site.point, site.component);
+      site.set(input_at(input, sites.finder, site.patch, site.point, site.component));
     });
   }
 };
@@ -89,7 +115,7 @@ struct CountUnsound {
 
   KOKKOS_FUNCTION void operator()(std::int64_t run, std::int64_t& count) const {
     sites.for_each_in_run(run, [&](const Site& site) {
-      if (site.value == 0 || !Kokkos::isfinite(site.value)) ++count;
+      if (site.value() == 0 || !Kokkos::isfinite(site.value())) ++count;
     });
   }
 };
@@ -123,6 +149,7 @@ struct Check {
   Sites sites;
   Input input;
   HaloMethod method;
+  Point active_nghost;
   Point dst_nghost;
   Point reach;  // how far another box's points can lie inside a box's valid ones
 
@@ -130,10 +157,10 @@ struct Check {
     sites.for_each_in_run(run, [&](const Site& site) {
       const double expected = expect(site, tally);
       tally.digest += extend_hash(hash_copy(site.patch, site.point, site.component),
-                                  Kokkos::bit_cast<std::uint64_t>(site.value + 0.0));
-      if (site.value != expected && tally.wrong_values++ == 0) {
+                                  Kokkos::bit_cast<std::uint64_t>(site.value() + 0.0));
+      if (site.value() != expected && tally.wrong_values++ == 0) {
         tally.example = {site.box,       site.point[0], site.point[1], site.point[2],
-                         site.component, site.value,    expected};
+                         site.component, site.value(),  expected};
       }
     });
   }
@@ -144,18 +171,23 @@ struct Check {
     return is_fill ? filled(site, tally) : summed(site, tally);
   }
 
+  [[nodiscard]] KOKKOS_FUNCTION double input_of(const Site& site, const Patch& patch,
+                                                const Point& copy) const {
+    return site.rounded(input_at(input, sites.finder, patch, copy, site.component));
+  }
   [[nodiscard]] KOKKOS_FUNCTION double original(const Site& site) const {
-    return input_at(input, sites.finder, site.patch, site.point, site.component);
+    return input_of(site, site.patch, site.point);
   }
 
   KOKKOS_FUNCTION double filled(const Site& site, Tally& tally) const {
     if (method == HaloMethod::fill && site.patch.holds(site.point)) return original(site);
+    if (!site.patch.holds(site.point, active_nghost)) return original(site);
     bool has_owner = false;
     double value = 0;
     sites.finder.for_each_copy(site.point, {}, [&](const Patch& patch, const Point& copy) {
       if (has_owner) return;
       has_owner = true;
-      value = input_at(input, sites.finder, patch, copy, site.component);
+      value = input_of(site, patch, copy);
       const bool is_own = &patch == &sites.finder.patches(site.box) && copy[0] == site.point[0] &&
                           copy[1] == site.point[1] && copy[2] == site.point[2];
       if (!is_own) tally.values_moved += 2;
@@ -168,18 +200,28 @@ struct Check {
     double sum = 0;
     int copies = 0;
     int targets = 0;
-    sites.finder.for_each_copy(site.point, sites.finder.nghost,
+    sites.finder.for_each_copy(site.point, active_nghost,
                                [&](const Patch& patch, const Point& copy) {
-                                 sum += input_at(input, sites.finder, patch, copy, site.component);
+                                 sum = site.rounded(sum + input_of(site, patch, copy));
                                  ++copies;
                                  if (patch.holds(copy, dst_nghost)) ++targets;
                                });
+    if (!site.patch.holds(site.point, active_nghost)) {  // it gains the sum, but is not part of it
+      if (copies > 0) tally.values_moved += 2;
+      tally.most_copies = Kokkos::max(tally.most_copies, copies + 1);
+      return site.rounded(sum + original(site));
+    }
     // Each copy need be read only once, however many targets it has.
     if (copies > 1) tally.values_moved += 1 + static_cast<double>(copies) / targets;
     tally.most_copies = Kokkos::max(tally.most_copies, copies);
     return sum;
   }
 };
+
+template <class T>
+BasicBoxView<T> view_of(const BasicStoredBox<T>& box) {
+  return {box.array, box.storage};
+}
 
 std::string describe(const Mistake& mistake) {
   std::ostringstream text;
@@ -194,50 +236,75 @@ std::string describe(const Mistake& mistake) {
 
 struct Oracle::State {
   ExecutionSpace space;
-  Sites sites;
-  Point reach{};
+  std::vector<Check> fields;  ///< but for their input and method
+  int value_bytes = 0;
 };
 
-Oracle::Oracle(const FieldShape& shape, const std::vector<StoredBox>& boxes)
-    : state_(std::make_unique<State>(State{{}, {CopyFinder({}, shape)}})) {
-  Sites& sites = state_->sites;
-  std::vector<LocalBox> local;
-  for (const auto& [array, storage] : boxes) {
-    const Index3 n = storage.points.extent();
-    local.push_back({{array, storage}, to_point(n), shape.local_boxes()[local.size()], sites.runs});
-    sites.runs += std::int64_t{Sites::runs_in_row(n[0])} * n[1] * n[2] * shape.options().ncomp;
-  }
-  sites.boxes = upload(state_->space, "halobench::check::boxes", local);
-  for (int axis = 0; axis < 3; ++axis) {
-    state_->reach[axis] = shape.options().nghost[axis] + (shape.options().nodal[axis] ? 1 : 0);
+Oracle::Oracle(const std::vector<HaloField>& fields, const Exchange& exchange)
+    : state_(std::make_unique<State>(State{{}, {}, fields.front().shape.value_bytes()})) {
+  std::size_t boxes_before = 0;
+  int components_before = 0;
+  for (const auto& [shape, active_nghost, dst_nghost] : fields) {
+    const FieldOptions& options = shape.options();
+    Sites sites{CopyFinder(state_->space, shape), {}, 0, components_before};
+    std::vector<LocalBox> local;
+    for (const int box : shape.local_boxes()) {
+      const Box& points = shape.storage(box).points;
+      const Index3 n = points.extent();
+      LocalBox& added =
+          local.emplace_back(LocalBox{{}, {}, to_point(points.lo), to_point(n), box, sites.runs});
+      if (options.precision == Precision::float64) {
+        added.doubles = view_of(exchange.boxes.at(boxes_before++));
+      } else {
+        added.floats = view_of(exchange.float_boxes.at(boxes_before++));
+      }
+      sites.runs += std::int64_t{Sites::runs_in_row(n[0])} * n[1] * n[2] * options.ncomp;
+    }
+    sites.boxes = upload(state_->space, "halobench::check::boxes", local);
+    Point reach = to_point(options.nghost);
+    for (int axis = 0; axis < 3; ++axis) reach[axis] += options.nodal[axis] ? 1 : 0;
+    state_->fields.push_back({sites,
+                              {},
+                              {},
+                              to_point(active_nghost.value_or(options.nghost)),
+                              to_point(dst_nghost.value_or(Index3{})),
+                              reach});
+    components_before += options.ncomp;
   }
 }
 
 Oracle::~Oracle() = default;
 
 void Oracle::load(Input input) const {
-  const auto& [space, sites, reach] = *state_;
-  Kokkos::parallel_for("halobench::check::load", LongRange(space, 0, sites.runs),
-                       Load{sites, input});
-  space.fence("halobench::check::load");
+  for (const Check& field : state_->fields) {
+    Kokkos::parallel_for("halobench::check::load", LongRange(state_->space, 0, field.sites.runs),
+                         Load{field.sites, input});
+  }
+  state_->space.fence("halobench::check::load");
 }
 
-Findings Oracle::check(Input input, const HaloOptions& options) const {
-  const auto& [space, sites, reach] = *state_;
-  Tally tally;
-  Kokkos::parallel_reduce("halobench::check::compare", LongRange(space, 0, sites.runs),
-                          Check{sites, input, options.method, to_point(options.dst_nghost), reach},
-                          tally);
-  return {tally.digest, tally.wrong_values, tally.wrong_values > 0 ? describe(tally.example) : "",
-          tally.values_moved * sizeof(double), tally.most_copies};
+Findings Oracle::check(Input input, HaloMethod method) const {
+  Tally all;
+  for (Check field : state_->fields) {
+    field.input = input;
+    field.method = method;
+    Tally tally;
+    Kokkos::parallel_reduce("halobench::check::compare",
+                            LongRange(state_->space, 0, field.sites.runs), field, tally);
+    all += tally;
+  }
+  return {all.digest, all.wrong_values, all.wrong_values > 0 ? describe(all.example) : "",
+          all.values_moved * state_->value_bytes, all.most_copies};
 }
 
 bool Oracle::is_finite_and_non_zero() const {
-  const auto& [space, sites, reach] = *state_;
-  std::int64_t unsound = 0;
-  Kokkos::parallel_reduce("halobench::check::soundness", LongRange(space, 0, sites.runs),
-                          CountUnsound{sites}, unsound);
-  return unsound == 0;
+  return std::ranges::all_of(state_->fields, [&](const Check& field) {
+    std::int64_t unsound = 0;
+    Kokkos::parallel_reduce("halobench::check::soundness",
+                            LongRange(state_->space, 0, field.sites.runs),
+                            CountUnsound{field.sites}, unsound);
+    return unsound == 0;
+  });
 }
 
 }  // namespace halobench::bench

@@ -26,16 +26,16 @@ struct Findings {
   int most_copies = 1;      ///< added into any one point
 };
 
-/// Writes a field's input and checks its output against the definitions, on the device.
+/// Writes the fields' input and checks their output against the definitions, on the device.
 /// It needs no communication: any rank can compute any box's input. Every member fences.
 class Oracle {
  public:
-  Oracle(const FieldShape& shape, const std::vector<StoredBox>& boxes);
+  Oracle(const std::vector<HaloField>& fields, const Exchange& exchange);
   ~Oracle();
 
   void load(Input input) const;
   /// Compares every stored value with what one call must make of `input`.
-  [[nodiscard]] Findings check(Input input, const HaloOptions& options) const;
+  [[nodiscard]] Findings check(Input input, HaloMethod method) const;
   [[nodiscard]] bool is_finite_and_non_zero() const;
 
  private:

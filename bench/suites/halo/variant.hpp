@@ -17,6 +17,8 @@ struct HaloSetup {
   FieldShape shape;     ///< this rank's share of the field
   HaloOptions options;  ///< the variant's method, and what the case asks for
   const Ranks& ranks;
+  /// All fields of the case, with their widths. `shape` and `options` describe the first.
+  std::vector<HaloField> fields{};
 };
 
 struct HaloVariant {
@@ -31,14 +33,25 @@ struct HaloVariant {
   std::function<SkipReason(const Workload&, const HaloOptions&, const TransportSupport&)>
       skip_reason{};
   Origin origin = Origin::ours;
+  /// Whether it takes groups, single precision, `active_nghost`, 1D, 2D, and boxes outside a domain
+  /// that starts at 0. If not, it is skipped for those.
+  bool takes_any_case = false;
 };
 
 /// Call from a static initializer. Throws std::logic_error if the name is taken.
 bool add_halo_variant(HaloVariant variant);
 
-std::vector<StoredBox> boxes_of(const Field& field);
+template <FieldValue T>
+std::vector<BasicStoredBox<T>> boxes_of(const BasicField<T>& field) {
+  std::vector<BasicStoredBox<T>> stored;
+  for (const int box : field.shape().local_boxes()) {
+    stored.push_back({field.view(box).data, field.shape().storage(box)});
+    stored.back().storage.offset = 0;
+  }
+  return stored;
+}
 
-/// The library's own fill or sum, on a new field. Collective.
+/// The library's own fill or sum, on new fields. Collective.
 Exchange make_library_exchange(const HaloSetup& setup);
 
 }  // namespace halobench::bench

@@ -146,10 +146,10 @@ Footprint footprint(Workload& workload, const Variants& variants, int rank) {
   Footprint needs;
   if (std::ranges::count(variants, MeshMethod::reproducible, &Variant::as<MeshMethod>) > 0) {
     // Its sums are stored, and travel, as a field of two components would.
-    needs = field_footprint(shape.with_components(2), {HaloMethod::sum_gather});
+    needs = field_footprint({shape.with_components(2)}, {HaloMethod::sum_gather});
     needs.device_bytes += shape.size() * std::int64_t{sizeof(double) + sizeof(std::uint8_t)};
   } else {
-    needs = field_footprint(shape, {HaloMethod::sum_atomic});
+    needs = field_footprint({shape}, {HaloMethod::sum_atomic});
   }
 
   // A cluster may fall to one rank.

@@ -1,0 +1,205 @@
+#include "suites/halo/case.hpp"
+
+#include <algorithm>
+
+#include "config/box_file.hpp"
+#include "core/hash.hpp"
+#include "core/units.hpp"
+#include "halobench/input_error.hpp"
+#include "suites/field_costs.hpp"
+#include "suites/parameters.hpp"
+
+namespace halobench::bench {
+namespace {
+
+constexpr int max_fields = 64;
+
+Parameter by_direction(const Parameter& parameter) {
+  return parameter.with_directions();
+}
+
+/// Those that each field of a group may set for itself.
+std::vector<Parameter> field_parameters() {
+  return {by_direction({"nghost", Type::integers_xyz, 2, "Ghost width", 0, max_nghost}).naming(),
+          {"ncomp", Type::integer, 1, "Components", 1, max_ncomp},
+          by_direction({"nodal", Type::booleans_xyz, false, "Whether points lie on cell faces"}),
+          by_direction({"dst_nghost", Type::integers_xyz, 0,
+                        "Ghosts that a sum also writes; up to nghost", 0, max_nghost}),
+          by_direction({"active_nghost",
+                        Type::integers_xyz,
+                        {},
+                        "Ghosts that a fill writes, or a sum reads; without it, nghost",
+                        0,
+                        max_nghost})
+              .naming()};
+}
+
+Parameter precision_parameter() {
+  return choice("precision", "Of the fields' values", {"double", "single"});
+}
+
+std::vector<Box> to_boxes(const Value::List& corners, std::size_t dimensions) {
+  std::vector<Box> boxes(corners.size() / (2 * dimensions));
+  for (std::size_t at = 0; at < corners.size(); ++at) {
+    Box& box = boxes[at / (2 * dimensions)];
+    (at / dimensions % 2 == 0 ? box.lo : box.hi)[at % dimensions] = static_cast<int>(corners[at]);
+  }
+  return boxes;
+}
+
+}  // namespace
+
+std::vector<Parameter> halo_parameters() {
+  constexpr double side = max_cells_per_side;
+  const auto of_boxes = [](const Parameter& parameter) {
+    return parameter.in_group("boxes").naming();
+  };
+  std::vector<Parameter> members = field_parameters();
+  const auto [nghost, ncomp, nodal, dst_nghost, active_nghost] =
+      std::array{members[0], members[1], members[2], members[3], members[4]};
+  members.insert(members.begin(), {"name", Type::text, {}, "For the reader"});
+  return with_tuning_parameters<HaloTuning>({
+      Parameter{"n_cell", Type::integers_xyz, 64,
+                "Cells in the domain; a list of one or two makes it 1D or 2D", 1, side}
+          .with_directions(Directions::setting)
+          .naming()
+          .growing(),
+      of_boxes(by_direction({"max_grid_size", Type::integers_xyz, 32,
+                             "Split the domain into boxes up to this size", 1, side})),
+      of_boxes(by_direction({"boxes",
+                             Type::boxes,
+                             {},
+                             "Or: disjoint boxes of cells, ends included",
+                             -side,
+                             side}))
+          .growing(Growth::impossible),
+      of_boxes({"boxes_file", Type::path, {}, "Or: an AMReX BoxArray as text"})
+          .growing(Growth::impossible),
+      by_direction({"domain_lo", Type::integers_xyz, 0, "The domain's lowest cell", -side, side}),
+      nghost,
+      ncomp,
+      by_direction({"periodic", Type::booleans_xyz, true, "Whether the domain wraps round"}),
+      nodal,
+      dst_nghost,
+      active_nghost,
+      precision_parameter(),
+      by_direction({"fields",
+                    Type::records,
+                    {},
+                    "Fields that one call exchanges; each inherits what it leaves out",
+                    1,
+                    max_fields})
+          .with_members(members)
+          .naming(),
+      {"padding", Type::boolean, true, "Align rows; false stores boxes densely, as AMReX does"},
+      {"borrowed", Type::boolean, false,
+       "Give each box a dense array that the library does not own"},
+      transport_parameter(),
+      datatype_limit_parameter(),
+      Parameter{"phases", Type::boolean, false,
+                "On several ranks, also time each phase, and count messages"}
+          .affecting(Affects::sampling),
+  });
+}
+
+HaloCase::HaloCase(const Workload& workload)
+    : domain_{workload.get<Index3>("n_cell"), workload.get<Flags3>("periodic"),
+              workload.get<Index3>("domain_lo")},
+      options_{.transport = workload.chosen<Transport>(transport_parameter()),
+               .tuning = read_tuning<HaloTuning>(workload)},
+      ranks_(workload.ranks) {
+  for (int field = 0; field < workload.find<int>("fields").value_or(0); ++field) {
+    const std::string name = "fields[" + std::to_string(field) + ']';
+    try {
+      fields_.push_back(read_field(workload, name + '.'));
+    } catch (const InputError& error) {
+      throw error.within(name);
+    }
+  }
+  if (fields_.empty()) fields_.push_back(read_field(workload, ""));
+  options_.active_nghost = fields_.front().active_nghost;
+  options_.dst_nghost = fields_.front().dst_nghost;
+
+  if (const auto corners = workload.find<Value::List>("boxes")) {
+    use_boxes(to_boxes(*corners, domain_.dimensions()));
+  } else if (const auto path = workload.find<std::string>("boxes_file")) {
+    read_boxes(workload, *path);
+  } else {
+    max_grid_size_ = elementwise_max(workload.get<Index3>("max_grid_size"), {1, 1, 1});
+  }
+}
+
+HaloCase::FieldEntry HaloCase::read_field(const Workload& workload, const std::string& prefix) {
+  const auto key = [&](const std::string& name) {
+    return workload.lookup(prefix + name) != nullptr ? prefix + name : name;
+  };
+  const FieldOptions options{workload.get<Index3>(key("nghost")), workload.get<int>(key("ncomp")),
+                             workload.get<Flags3>(key("nodal")), workload.get<bool>("padding"),
+                             workload.chosen<Precision>(precision_parameter())};
+  const FieldEntry field{options,
+                         workload.find<Index3>(key("active_nghost")).value_or(options.nghost),
+                         workload.get<Index3>(key("dst_nghost"))};
+  require_valid({.dst_nghost = field.dst_nghost, .active_nghost = field.active_nghost},
+                options.nghost);
+  return field;
+}
+
+double HaloCase::least_bytes() const {
+  double bytes = 0;
+  for (const FieldEntry& field : fields_) {
+    if (!layout_) {
+      bytes += stored_bytes(domain_.cells().extent(), max_grid_size_, field.options);
+      continue;
+    }
+    for (const Box& box : layout_->boxes())
+      bytes += stored_bytes(box.extent(), box.extent(), field.options);
+  }
+  return bytes;
+}
+
+std::vector<HaloField> HaloCase::fields_for(int rank) {
+  if (!layout_) use_boxes(split_domain(domain_.n_cell, max_grid_size_, domain_.lo));
+  std::vector<HaloField> fields;
+  fields.reserve(fields_.size());
+  for (const auto& [options, active_nghost, dst_nghost] : fields_)
+    fields.emplace_back(FieldShape(layout_, rank, options), active_nghost, dst_nghost);
+  return fields;
+}
+
+HaloOptions HaloCase::options_for(HaloMethod method) const {
+  HaloOptions options = options_;
+  options.method = method;
+  return options;
+}
+
+bool HaloCase::is_plain() const {
+  const auto& [options, active_nghost, dst_nghost] = fields_.front();
+  const auto is_inside = [&](const Box& box) { return intersection(box, domain_.cells()) == box; };
+  return fields_.size() == 1 && options.precision == Precision::float64 &&
+         active_nghost == options.nghost && domain_.dimensions() == 3 && domain_.lo == Index3{} &&
+         (!layout_ || std::ranges::all_of(layout_->boxes(), is_inside));
+}
+
+std::string HaloCase::boxes_digest() const {
+  std::uint64_t digest = 0;
+  for (const auto& [lo, hi] : layout_->boxes())
+    digest = extend_hash(digest, lo[0], lo[1], lo[2], hi[0], hi[1], hi[2]);
+  return format_digest(digest);
+}
+
+void HaloCase::use_boxes(std::vector<Box> boxes) {
+  layout_ = std::make_shared<const Layout>(domain_, std::move(boxes), ranks_);
+}
+
+void HaloCase::read_boxes(const Workload& workload, const std::string& path) {
+  std::string place = "boxes_file";
+  try {
+    const std::string& text = workload.read_file(path);
+    place += ": " + path;
+    use_boxes(parse_box_array(text, workload.get<Flags3>("nodal")));
+  } catch (const InputError& error) {
+    throw error.within(place);
+  }
+}
+
+}  // namespace halobench::bench
