@@ -1,15 +1,14 @@
 import unittest
 
-from support import CACHE, DIGEST_ROWS, ProgramTest, digest_config, halo, table_rows
+from support import DIGEST_ROWS, FIELD_ROWS, HAS_AMREX, ProgramTest, digest_config, halo, table_rows
 
 PEERS = ["amrex_fill", "amrex_sum"]
-HAS_AMREX = CACHE["HALOBENCH_AMREX"] == "ON" and not CACHE["AMReX_DIR"].endswith("NOTFOUND")
 
 
 @unittest.skipUnless(HAS_AMREX, "this build has no AMReX; scripts/add-amrex installs it")
 class Amrex(ProgramTest):
     def test_gives_the_same_digests_but_for_a_known_finding(self):
-        rows = [row for row in DIGEST_ROWS if not row["name"].startswith("big-")]
+        rows = [row for row in DIGEST_ROWS if not row["name"].startswith("big-")] + FIELD_ROWS
         outcome = self.run_config(digest_config(rows, variants=PEERS), "--check")
         findings = [record for record in outcome.records if "finding" in record]
         self.assertEqual(
@@ -18,6 +17,15 @@ class Amrex(ProgramTest):
         )
         self.assertIn("**Finding:** amrex_fill", outcome.stdout)
         self.assert_digests([record for record in outcome.records if record not in findings], rows)
+
+    def test_the_drop_in_and_the_peer_give_the_digests_on_any_rank_count(self):
+        """With an AMReX that has no MPI, several ranks run only our own fill."""
+        rows = [row for row in DIGEST_ROWS if not row["name"].startswith("big-")] + FIELD_ROWS
+        config = digest_config(rows, variants=["fill", "fill_on_amrex", "sum_on_amrex", "amrex_sum"])
+        for ranks in (1, 3):
+            records = self.run_config(config, "--check", ranks=ranks).records
+            ran = [one for one in records if ranks == 1 or "without MPI" not in one.get("reason", "")]
+            self.assert_digests(ran, rows)
 
     def test_is_timed_beside_ours(self):
         outcome = self.run_config(halo(variants=["sum_gather", "amrex_sum"]))

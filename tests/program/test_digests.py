@@ -1,8 +1,8 @@
-"""The digests in tests/data/halo_digests.json were computed with AMReX 26.10."""
+"""The digests in tests/data were computed with AMReX 26.10."""
 
-from support import DIGEST_ROWS, OUR_VARIANTS, ProgramTest, digest_config
+from support import DIGEST_ROWS, FIELD_ROWS, OUR_VARIANTS, ProgramTest, digest_config
 
-SMALL_ROWS = [row for row in DIGEST_ROWS if not row["name"].startswith("big-")]
+SMALL_ROWS = [row for row in DIGEST_ROWS if not row["name"].startswith("big-")] + FIELD_ROWS
 
 
 class Digests(ProgramTest):
@@ -15,7 +15,7 @@ class Digests(ProgramTest):
     def test_every_row_on_one_to_four_ranks(self):
         for ranks in (1, 2, 3, 4):
             with self.subTest(ranks=ranks):
-                self.check(DIGEST_ROWS, ranks)
+                self.check(DIGEST_ROWS + FIELD_ROWS, ranks)
 
     def test_without_padding(self):
         self.check(SMALL_ROWS, 2, padding=False)
@@ -26,7 +26,7 @@ class Digests(ProgramTest):
             status = 1 if transport == "in_place" else 0  # as it skips every variant
             records = self.run_config(borrowing, "--check", ranks=ranks, status=status).records
             ran = [one for one in records if one["status"] == "ok"]
-            expected = {"auto": set(OUR_VARIANTS) - {"sum_old"}, "datatype": {"fill", "fill_sync"}}
+            expected = {"auto": set(OUR_VARIANTS), "datatype": {"fill", "fill_sync"}}
             self.assertEqual({one["variant"] for one in ran}, expected.get(transport, set()))
             self.assert_digests(ran, SMALL_ROWS)
 
