@@ -65,6 +65,18 @@ halobench_test_program(memory_tests
   memory/binning_test.cpp memory/pool_test.cpp memory/vector_test.cpp)
 target_link_libraries(memory_tests PRIVATE kernel_test_main)
 
+if(halobench_amrex_languages)
+  halobench_test_program(amrex_tests amrex/drop_in_test.cpp)
+  target_link_libraries(amrex_tests PRIVATE GTest::gtest)
+  halobench_link_amrex(amrex_tests)
+  halobench_mpi_test(amrex_tests 1 2)
+  if(AMReX_MPI)
+    foreach(ranks 2 3 4)
+      halobench_mpi_test(amrex_tests ${ranks} 1)
+    endforeach()
+  endif()
+endif()
+
 # A caller whose target has unsafe flags, and one with a flag that follows the library's.
 add_executable(unsafe_flags_tests deposit/unsafe_target_test.cpp deposit/unsafe_source_test.cpp)
 target_compile_options(unsafe_flags_tests PRIVATE -funsafe-math-optimizations -ffinite-math-only)

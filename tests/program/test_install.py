@@ -5,8 +5,9 @@ import re
 import shutil
 import subprocess
 import tarfile
+from pathlib import Path
 
-from support import BUILD, CACHE, ROOT, ProgramTest, column
+from support import BUILD, CACHE, HAS_AMREX, ROOT, ProgramTest, column
 
 INHERITED = ["CMAKE_TOOLCHAIN_FILE", "CMAKE_CXX_COMPILER", "CMAKE_CXX_FLAGS", "MPI_CXX_COMPILER"]
 
@@ -79,6 +80,17 @@ class Install(ProgramTest):
         self.write("changed.json", outcome.result | {"results": [fused | {"digest": "0" * 16}]})
         table = self.call("compare", "run.json", "changed.json", status=1).stdout
         self.assertEqual(column(table, "Verdict"), ["digest changed", *["missing"] * 3])
+
+    def test_an_amrex_code_can_use_the_drop_in(self):
+        if not HAS_AMREX:
+            self.skipTest("this build has no AMReX")
+        amrex = Path(CACHE["AMReX_DIR"]).parents[2]
+        found = [f"-D{name}={CACHE[name]}" for name in ["vir-simd_DIR"] if name in CACHE]
+        self.build("examples/amrex", f"-DCMAKE_PREFIX_PATH={self.install()};{amrex}", *found)
+        self.program = self.folder / "built/yee"
+        output = self.call("n_cell=12", "max_grid_size=6", "steps=4").stdout
+        self.assertRegex(output, r"Largest \|Bx\| [0-9.]*[1-9]\d*, largest difference 0\n")
+        self.assertRegex(output, r"Exchanges: AMReX \S+ ms, halobench \S+ ms")
 
     def test_a_package_unpacks_into_the_same(self):
         self.tool("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", self.folder / "packed")
