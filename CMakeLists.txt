@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 4.4)
-project(halobench VERSION 0.4.0 LANGUAGES CXX)
+project(halobench VERSION 0.5.0 LANGUAGES CXX)
 
 option(HALOBENCH_PROGRAM "Build the program, not just the library" ${PROJECT_IS_TOP_LEVEL})
 option(HALOBENCH_TESTS "Build the tests, where GoogleTest is found" ${PROJECT_IS_TOP_LEVEL})
