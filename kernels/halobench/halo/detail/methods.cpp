@@ -155,24 +155,35 @@ class KernelPlanner {
       owners.push_back(&copy);
     }
 
-    std::vector<Place> operands;
+    std::vector<const Copy*> terms;
+    std::vector<const Copy*> targets;
     partition(outlines, [&](const Box& cell, std::span<const int> covering) {
-      const auto covers = [&](const Box& part) { return !intersection(cell, part).empty(); };
-      if (covering.front() >= term_count) return;
-      operands.clear();
-      Dependence dependence(last_part_);
-      for (const int outline : covering) {
-        const Copy& copy = *owners[outline];
-        const bool is_term = outline < term_count;
-        if (!is_term && copy.takes_over) return;
-        if (!is_term && covers(copy.terms)) continue;  // it is an operand already
-        operands.push_back(copy.place);
-        if (covers(copy.targets)) operands.back().role = is_term ? Role::written : Role::added_to;
-        dependence.add(copy.part);
-      }
-      if (operands.size() > 1)
-        segment_for(dependence.part()).add(order_, cells(box), cell, operands);
+      terms.clear();
+      targets.clear();
+      for (const int outline : covering)
+        (outline < term_count ? terms : targets).push_back(owners[outline]);
+      if (!terms.empty() && std::ranges::none_of(targets, &Copy::takes_over))
+        add_gather(box, cell, terms, targets);
     });
+  }
+
+  void add_gather(int box, const Box& cell, const std::vector<const Copy*>& terms,
+                  const std::vector<const Copy*>& targets) {
+    const auto covers = [&](const Box& part) { return !intersection(cell, part).empty(); };
+    Dependence dependence(last_part_);
+    operands_.clear();
+    const auto add_operand = [&](const Copy& copy, Role role) {
+      operands_.emplace_back(copy.place).role = role;
+      dependence.add(copy.part);
+    };
+    // A lone term is the sum already.
+    for (const Copy* term : terms)
+      add_operand(*term, terms.size() > 1 && covers(term->targets) ? Role::written : Role::read);
+    for (const Copy* target : targets) {
+      if (!covers(target->terms)) add_operand(*target, Role::added_to);
+    }
+    if (operands_.size() > 1)
+      segment_for(dependence.part()).add(order_, cells(box), cell, operands_);
   }
 
   /// Adds the local overlaps, from `saved(transfer)`, in `sum`. Those received are added together
@@ -233,6 +244,7 @@ class KernelPlanner {
   AxisOrder order_;
   MethodKernels& kernels_;
   std::unordered_map<int, std::uint32_t> box_stores_;
+  std::vector<Place> operands_;  ///< of the latest region
 };
 
 /// The last one unpacks too.
