@@ -148,6 +148,7 @@ TEST(Group, TakesOneLocalLaunchAndOneMessageAPeer) {
     HaloPlan plan(space, {ex.shape(), bx.shape()}, MPI_COMM_WORLD, {method});
     std::int64_t bytes_of_all = 0;
     for (const int components : {3, 1}) {
+      plan.run(space, {ex, bx.components(0, components)});  // binds the plan to these
       const KokkosSpy spy;
       take_sends();
       plan.start(space, {ex, bx.components(0, components)});

@@ -6,6 +6,7 @@
 
 #include "halobench/halo/census.hpp"
 #include "halobench/input_error.hpp"
+#include "halobench/messages/detail/connection.hpp"
 #include "reference.hpp"
 #include "spies.hpp"
 
@@ -143,7 +144,7 @@ TEST(HardCases, LongMessagesTravelInPieces) {
       std::int64_t bytes = 0;
       for (const Send& send : take_sends()) {
         EXPECT_LE(send.bytes, 1024);
-        bytes += send.bytes;
+        if (send.tag != detail::closing_tag) bytes += send.bytes;
       }
       EXPECT_EQ(bytes, 2 * take_census(problem.shape(), {method}).bytes_sent);  // two calls
     }

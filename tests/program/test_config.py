@@ -93,6 +93,15 @@ class Config(ProgramTest):
             self.call("--config", config, "--check", ranks=2).records[0]["status"], "ok"
         )
 
+    def test_a_scalar_spreads_over_the_directions_of_its_case(self):
+        config = halo(variants=["fill"], nghost=1, axes={"n_cell": [[8], [8, 8], 8]})
+        del config["benchmarks"][0]["n_cell"]
+        cases = [record["case"] for record in self.run_config(config, "--check").records]
+        self.assertEqual([case["nghost"] for case in cases], [[1], [1, 1], [1, 1, 1]])
+        self.assertEqual(
+            [case["name"].split()[0] for case in cases], ["n_cell=[8]", "n_cell=8x8", "n_cell=8"]
+        )
+
     def test_a_file_outranks_the_shipped_config_of_its_name(self):
         self.write("quick.json", halo() | {"title": "Mine"})
         self.assertIn("## Mine", self.call("--config", "quick.json", "--dry-run").stdout)
@@ -116,7 +125,7 @@ class Config(ProgramTest):
     def test_list_names_what_there_is_and_shipped_configs_are_valid(self):
         names = {row[0] for row in table_rows(self.call("list").stdout)}
         configs = {"perlmutter.json", "mi250x.json", "small-boxes.json", "quick.json"}
-        configs |= {"selftest.json", "gpu-targets.json", "gpu-tuning.json"}
+        configs |= {"selftest.json", "gpu-targets.json", "gpu-tuning.json", "warpx-step.json"}
         self.assertLessEqual({*OUR_VARIANTS, "amrex_sum", "dst_nghost", "calls", *configs}, names)
         for config in configs:
             self.assertIn("sum_gather", self.call("--config", config, "--dry-run").stdout)
