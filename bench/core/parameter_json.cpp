@@ -66,6 +66,7 @@ Json to_records(const Parameter& parameter, const Json& value, const std::string
         fmt::format("{}: there are {}; give up to {}", path, value.size(), parameter.max));
   }
   std::vector<std::string> keys;
+  keys.reserve(parameter.members.size());
   for (const Parameter& member : parameter.members) keys.push_back(member.name);
   Json records = Json::array();
   for (const Json& given : value) {

@@ -30,7 +30,8 @@ void kill_descendants() {
   while (waitpid(-1, nullptr, WNOHANG) >= 0) {
     std::error_code ignored;
     for (const auto& process : fs::directory_iterator("/proc", ignored)) {
-      const pid_t pid = std::atoi(process.path().filename().c_str());
+      const auto pid =
+          static_cast<pid_t>(std::strtol(process.path().filename().c_str(), nullptr, 10));
       if (pid > 0 && read_number(process.path() / "status", "PPid:") == getpid()) {
         kill(pid, SIGKILL);
         waitpid(pid, nullptr, 0);
@@ -67,6 +68,7 @@ bool is_on_path(const std::string& program) {
 
 std::string output_of(const char* shell_command) {
   std::string output;
+  // NOLINTNEXTLINE(bugprone-command-processor): the callers give fixed commands
   FILE* const pipe = popen(shell_command, "r");
   if (pipe == nullptr) return output;
   for (int letter = 0; (letter = std::fgetc(pipe)) != EOF;) output += static_cast<char>(letter);

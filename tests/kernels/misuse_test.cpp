@@ -96,7 +96,7 @@ TEST_F(Misuse, BoxesThatOverlapInMemoryAreRefusedOnEveryRank) {
   const auto row = 4 * std::ssize(boxes);
   for (std::size_t at = 0; at < boxes.size(); ++at)
     boxes[at] = {array.data() + 4 * at, row, 4 * row};
-  HaloPlan plan(space, Field(shape, boxes).shape(), MPI_COMM_WORLD);
+  EXPECT_NO_THROW(HaloPlan(space, Field(shape, boxes).shape(), MPI_COMM_WORLD));
 
   if (is_last) --boxes.back().data;
   const Field overlapping(shape, boxes);

@@ -96,33 +96,53 @@ double wide_range(const Site& site) {
   return std::ldexp(static_cast<double>(bits >> 11) - 0x1p52, static_cast<int>(bits % 53) - 80);
 }
 
-Values reference(const Problem& problem, const HaloOptions& options, const Input& input) {
-  const auto is_near = [&](const Site& site, const Index3& margin) {
+namespace {
+
+/// One method's definition, on the copies of one physical point.
+struct Definition {
+  const Problem& problem;
+  const HaloOptions& options;
+  Values& values;
+
+  [[nodiscard]] bool is_near(const Site& site, const Index3& margin) const {
     return is_within(problem, std::get<0>(site), std::get<1>(site), margin);
-  };
-  const auto rounded = [&](double value) -> double {
+  }
+  [[nodiscard]] bool is_active(const Site& site) const {
+    return is_near(site, options.active_nghost.value_or(problem.field.nghost));
+  }
+  [[nodiscard]] double rounded(double value) const {
     return problem.field.precision == Precision::float32 ? static_cast<float>(value) : value;
-  };
-  const Index3 active = options.active_nghost.value_or(problem.field.nghost);
-  Values values;
-  for (const auto& group : group_copies(problem)) {
-    const std::vector<Site>& copies = group.second;
-    std::optional<double> sum;
+  }
+
+  void sum(const std::vector<Site>& copies) const {
+    double total = -0.0;  // adding it changes nothing
     for (const Site& site : copies) {
-      values[site] = rounded(input(site));
-      if (is_near(site, active)) sum = sum ? rounded(*sum + values[site]) : values[site];
+      if (is_active(site)) total = rounded(total + values[site]);
     }
+    for (const Site& site : copies) {
+      if (is_near(site, options.dst_nghost))
+        values[site] = is_active(site) ? total : rounded(total + values[site]);
+    }
+  }
+
+  void fill(const std::vector<Site>& copies) const {
     const auto owner = std::ranges::find_if(copies, [&](const Site& s) { return is_near(s, {}); });
+    if (owner == copies.end()) return;
     for (const Site& site : copies) {
-      double& value = values[site];
-      if (is_sum(options.method)) {
-        if (sum && is_near(site, options.dst_nghost))
-          value = is_near(site, active) ? *sum : rounded(*sum + value);
-      } else if (owner != copies.end() && is_near(site, active) &&
-                 (options.method == HaloMethod::fill_sync || !is_near(site, {}))) {
-        value = rounded(input(*owner));
-      }
+      if (is_active(site) && (options.method == HaloMethod::fill_sync || !is_near(site, {})))
+        values[site] = values[*owner];
     }
+  }
+};
+
+}  // namespace
+
+Values reference(const Problem& problem, const HaloOptions& options, const Input& input) {
+  Values values;
+  const Definition definition{problem, options, values};
+  for (const auto& [point, copies] : group_copies(problem)) {
+    for (const Site& site : copies) values[site] = definition.rounded(input(site));
+    is_sum(options.method) ? definition.sum(copies) : definition.fill(copies);
   }
   return values;
 }

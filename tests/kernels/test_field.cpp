@@ -26,12 +26,12 @@ AnyField TestField::make() {
   const ExecutionSpace space = test_space();
   const FieldShape shape = problem_.shape();
   if (problem_.memory == Memory::own || problem_.memory == Memory::shared) {
-    const auto field = problem_.memory == Memory::own
-                           ? BasicField<T>(space, shape)
-                           : make_shared_field<T>(space, shape, MPI_COMM_WORLD);
+    auto field = problem_.memory == Memory::own
+                     ? BasicField<T>(space, shape)
+                     : make_shared_field<T>(space, shape, MPI_COMM_WORLD);
     array_ = DeviceArray<std::byte>(reinterpret_cast<std::byte*>(field.values().data()),
                                     field.values().size() * sizeof(T));
-    return field;
+    return std::move(field);
   }
   const int ncomp = problem_.field.ncomp;
   std::vector<BasicBorrowedBox<T>> boxes;

@@ -34,8 +34,8 @@ struct FaultyCall {
 
   void overwrite(const Index3& from_corner, double value) const {
     const auto [array, storage] = honest.boxes.back();
-    double* const at = array + storage.offset_of(storage.points.lo + from_corner);
-    Kokkos::deep_copy(Kokkos::View<double, MemorySpace>(at), value);
+    const std::int64_t at = storage.offset_of(storage.points.lo + from_corner);
+    Kokkos::deep_copy(Kokkos::View<double, MemorySpace>(array + at), value);
   }
 
   Exchange honest;

@@ -17,7 +17,9 @@ BUILD = Path(os.environ.get("HALOBENCH_BUILD", ROOT / "build/cpu"))
 MPIEXEC = os.environ.get("MPIEXEC", "mpiexec")
 DIGEST_ROWS = json.loads((ROOT / "tests/data/halo_digests.json").read_text())
 FIELD_ROWS = json.loads((ROOT / "tests/data/field_digests.json").read_text())
-CACHE = dict(re.findall(r"^([\w-]+):\w+=(.+)$", (BUILD / "CMakeCache.txt").read_text(), re.MULTILINE))
+CACHE = dict(
+    re.findall(r"^([\w-]+):\w+=(.+)$", (BUILD / "CMakeCache.txt").read_text(), re.MULTILINE)
+)
 HAS_AMREX = CACHE["HALOBENCH_AMREX"] == "ON" and not CACHE["AMReX_DIR"].endswith("NOTFOUND")
 OUR_VARIANTS = ["fill", "fill_sync", "sum_old", "sum_atomic", "sum_deterministic", "sum_gather"]
 

@@ -21,10 +21,14 @@ class Amrex(ProgramTest):
     def test_the_drop_in_and_the_peer_give_the_digests_on_any_rank_count(self):
         """With an AMReX that has no MPI, several ranks run only our own fill."""
         rows = [row for row in DIGEST_ROWS if not row["name"].startswith("big-")] + FIELD_ROWS
-        config = digest_config(rows, variants=["fill", "fill_on_amrex", "sum_on_amrex", "amrex_sum"])
+        config = digest_config(
+            rows, variants=["fill", "fill_on_amrex", "sum_on_amrex", "amrex_sum"]
+        )
         for ranks in (1, 3):
             records = self.run_config(config, "--check", ranks=ranks).records
-            ran = [one for one in records if ranks == 1 or "without MPI" not in one.get("reason", "")]
+            ran = [
+                one for one in records if ranks == 1 or "without MPI" not in one.get("reason", "")
+            ]
             self.assert_digests(ran, rows)
 
     def test_is_timed_beside_ours(self):

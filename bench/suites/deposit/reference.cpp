@@ -51,8 +51,9 @@ class SerialDeposit {
     for (int j = wy.first; j <= wy.last(); ++j) {
       for (int i = wx.first; i <= wx.last(); ++i) {
         const double p = wx(i) * wy(j);
-        ExpectedSum* sum = &reference_.sums[index(i, j) * amounts.size()];
-        for (const double amount : amounts) (sum++)->add(amount * p, std::abs(amount * p));
+        std::size_t at = index(i, j) * amounts.size();
+        for (const double amount : amounts)
+          reference_.sums[at++].add(amount * p, std::abs(amount * p));
       }
     }
   }

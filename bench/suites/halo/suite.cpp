@@ -50,7 +50,7 @@ class CheckedExchange {
     return verdict;
   }
 
-  [[nodiscard]] std::int64_t reset() const {
+  [[nodiscard]] std::int64_t reload() const {
     oracle.load(Input::positive);
     // Values grow by a factor only where one sum's targets are another's sources.
     const bool compounds = is_sum(method_) && most_copies_ > 1 && (is_nodal_ || sums_into_ghosts_);
@@ -109,7 +109,7 @@ Trial set_up(Workload& workload, const Variant& variant, const Ranks& ranks) {
     return verdict;
   };
   const bool times_phases = workload.get<bool>("phases") && ranks.size() > 1;
-  return {.work = {exchange.call, exchange.fence, [checked] { return checked->reset(); }},
+  return {.work = {exchange.call, exchange.fence, [checked] { return checked->reload(); }},
           .check = check,
           .is_data_sound = [checked] { return checked->oracle.is_finite_and_non_zero(); },
           .figures = [checked] { return checked->exchange.figures; },

@@ -79,6 +79,9 @@ class AmrexHalo {
  public:
   /// The calls set the method and the widths; the rest of `options` applies.
   explicit AmrexHalo(const HaloOptions& options = {}) : options_(options) {}
+  /// Copies share the plans. A move is a copy.
+  AmrexHalo(const AmrexHalo&) = default;
+  AmrexHalo& operator=(const AmrexHalo&) = default;
 
   void fill_boundary(const AmrexFields& fields, const amrex::Periodicity& period = {},
                      const AmrexRange& range = {}) {

@@ -27,6 +27,19 @@ struct AmrexCallKey {
   bool operator==(const AmrexCallKey&) const = default;
 };
 
+/// It points into `call`.
+inline ForeignRuntime runtime_of([[maybe_unused]] const AmrexCallKey& call) {
+  return {
+#ifdef AMREX_USE_MPI
+      .comm = &call.comm,
+#endif
+      .threads = amrex::OpenMP::get_max_threads(),
+#ifdef AMREX_USE_GPU
+      .gpu_ordinal = amrex::Gpu::Device::deviceId(),
+#endif
+  };
+}
+
 /// The plans for AMReX's fields, found by what they describe and never by an address. All ranks
 /// make the same calls, so they hold the same plans.
 class AmrexPlans {
@@ -48,16 +61,9 @@ class AmrexPlans {
   ForeignPlan& add(const AmrexCallKey& call, std::vector<AmrexFieldKey> fields,
                    HaloOptions options) {
     drop_unused(call.comm);
-    ForeignRuntime runtime{.threads = amrex::OpenMP::get_max_threads()};
-#ifdef AMREX_USE_MPI
-    runtime.comm = &call.comm;
-#endif
-#ifdef AMREX_USE_GPU
-    runtime.gpu_ordinal = amrex::Gpu::Device::deviceId();
-#endif
     options.method = call.method;
     auto plan = std::make_unique<ForeignPlan>(
-        runtime, describe_fields(fields, call.period, call.precision), options);
+        runtime_of(call), describe_fields(fields, call.period, call.precision), options);
     recent_.push_front({call, std::move(fields), std::move(plan)});
     return *recent_.front().plan;
   }

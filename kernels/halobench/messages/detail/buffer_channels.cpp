@@ -62,9 +62,7 @@ class StagedChannel final : public BufferChannel {
 
   [[nodiscard]] Transport transport() const override { return Transport::staged; }
 
- private:
-  using Pinned = Kokkos::View<std::byte*, Kokkos::SharedHostPinnedSpace>;
-
+ protected:
   void post(const Payload& payload) override {
     for (const Piece& piece : pieces.receives)
       receiving.receive(host_inbox_.data() + piece.offset, piece.size, MPI_BYTE, piece.peer);
@@ -89,6 +87,9 @@ class StagedChannel final : public BufferChannel {
   }
 
   void before_reporting() override { up_.fence(fence_label_); }
+
+ private:
+  using Pinned = Kokkos::View<std::byte*, Kokkos::SharedHostPinnedSpace>;
 
   template <class To, class From>
   static void copy(const ExecutionSpace& stream, const To& to, const From& from,

@@ -13,7 +13,7 @@ class DatatypeChannel final : public Channel {
 
   [[nodiscard]] Transport transport() const override { return Transport::datatype; }
 
- private:
+ protected:
   void post(const Payload& payload) override {
     if (payload.is_empty) {
       post_empty();
@@ -30,6 +30,7 @@ class DatatypeChannel final : public Channel {
     }
   }
 
+ private:
   /// With no field to receive into, the pieces need buffers.
   void post_empty() {
     const auto dropped = std::make_shared<std::vector<std::vector<std::byte>>>();

@@ -56,7 +56,7 @@ class SharedChannel final : public Channel {
     for (const int writer : writers_) sending.send_signal(writer, receipt_tag);
   }
 
- private:
+ protected:
   void post(const Payload& payload) override {
     Window::sync();
     Channel::post(payload);
@@ -64,6 +64,7 @@ class SharedChannel final : public Channel {
   }
   void before_reporting() override { Window::sync(); }
 
+ private:
   const Window& window_;
   std::vector<int> readers_;
   std::vector<int> writers_;

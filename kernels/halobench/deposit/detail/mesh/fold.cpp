@@ -121,6 +121,7 @@ void move_patches(const char* label, const ExecutionSpace& space, const PatchGro
 
 /// On a GPU, the teams of two patches may add to one point.
 template <Schedule How>
+// NOLINTNEXTLINE(modernize-avoid-c-style-cast): it takes the template argument for one
 constexpr SharedWith fold_sharing = How == Schedule::gpu ? SharedWith::all : SharedWith::none;
 
 template <Schedule How>
