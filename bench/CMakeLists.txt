@@ -58,7 +58,7 @@ set_source_files_properties(
   COMPILE_DEFINITIONS "$<TARGET_PROPERTY:halobench_reproducible,INTERFACE_COMPILE_DEFINITIONS>")
 
 if(halobench_amrex_languages)
-  add_library(halobench_amrex_peer STATIC suites/halo/amrex_peer.cpp)
+  add_library(halobench_amrex_peer STATIC suites/halo/amrex_peer.cpp suites/halo/amrex_runtime.cpp)
   halobench_link_amrex(halobench_amrex_peer)
   target_compile_definitions(halobench_amrex_peer PRIVATE
     HALOBENCH_MANAGED_MEMORY=$<BOOL:${HALOBENCH_MANAGED_MEMORY}>)
@@ -76,12 +76,20 @@ add_library(halobench_host STATIC
   command_line.cpp
   compare/compare.cpp
   compare/verdict.cpp
-  config/box_file.cpp
+  config/amrex/box_file.cpp
+  config/amrex/import_boxes.cpp
+  config/amrex/import_inputs.cpp
+  config/amrex/inputs_file.cpp
+  config/amrex/run_folder.cpp
+  config/amrex/scanner.cpp
   config/config.cpp
+  config/draft.cpp
   config/expectations.cpp
+  config/import.cpp
   config/overrides.cpp
   config/describe.cpp
   config/selection.cpp
+  config/settings.cpp
   core/files.cpp
   core/json.cpp
   core/options.cpp
@@ -105,7 +113,9 @@ add_library(halobench_host STATIC
   report/csv.cpp
   report/grid.cpp
   report/notes.cpp
+  report/ranking.cpp
   report/report.cpp
+  report/standings.cpp
   report/section.cpp
   report/side_by_side.cpp
   report/speed_ups.cpp
@@ -126,6 +136,8 @@ add_library(halobench_host STATIC
   run/resume.cpp
   run/run.cpp
   run/timing.cpp
+  suites/halo/base_grids.cpp
+  suites/halo/from_files.cpp
   main.cpp
   shipped.cpp
   build_info.cpp)
@@ -163,8 +175,9 @@ foreach(target halobench_host halobench_profile_core halobench_profiler)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
   halobench_compile_for_host(${target})
 endforeach()
-# Reading large results waits on the parser.
-set_source_files_properties(core/json.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+# Reading large results and lists of boxes waits on the parsers.
+set_source_files_properties(core/json.cpp config/amrex/scanner.cpp PROPERTIES
+  COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 
 add_executable(halobench)
 target_link_libraries(halobench PRIVATE halobench::harness)

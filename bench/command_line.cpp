@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 #include <cmath>
 #include <map>
+#include <span>
 #include <sstream>
 
 #include "core/suite.hpp"
@@ -66,6 +67,7 @@ void add_case_options(CLI::App& app, RunOptions& run) {
   add_repeatable(app, "--skip", run.skip, "REGEX", "Drop the kind/case/variant names that match");
   add_repeatable(app, "--set", run.set, "KEY=VALUE",
                  "Override a parameter in every case that has it");
+  add_repeatable(app, "--axis", run.axes, "KEY=V1,V2", "Run each case with each of these values");
   add_kokkos_options(app, run.kokkos);
 }
 
@@ -180,6 +182,24 @@ void add_compare_options(CLI::App& app, CommandLine& parsed) {
   app.footer("Example: halobench compare main.json branch.json --threshold 5");
 }
 
+/// As CLI11 takes them. Numbers after `--set KEY=8` join it, as they would in AMReX's own
+/// arguments.
+Words arguments_in_reverse(int argc, const char* const* argv) {
+  Words words;
+  for (const std::string word : std::span(argv, argc).subspan(1)) {
+    const bool follows_value = (words.size() > 1 && words.end()[-2] == "--set") ||
+                               (!words.empty() && words.back().starts_with("--set="));
+    const bool is_number = word.find_first_of("0123456789") != std::string::npos &&
+                           word.find_first_not_of("-0123456789") == std::string::npos;
+    if (follows_value && is_number) {
+      words.back() += ' ' + word;
+    } else {
+      words.push_back(word);
+    }
+  }
+  return {words.rbegin(), words.rend()};
+}
+
 }  // namespace
 
 CommandLine parse_command_line(int argc, const char* const* argv) {
@@ -203,6 +223,11 @@ CommandLine parse_command_line(int argc, const char* const* argv) {
       add_command("compare", Action::compare, "Say what changed between two results"), parsed);
   add_ab_options(add_command("ab", Action::ab, "Run two builds in turn, and say what changed"),
                  parsed);
+  add_command("import", Action::make_config, "Print a config for a run of an AMReX code")
+      .footer("Example: halobench import chk00100 > my.json")
+      ->add_option("PATH", parsed.import_path,
+                   "A plotfile, checkpoint, *_H header, list of boxes or inputs file")
+      ->required();
   add_command("list", Action::list, "Print the kinds, variants, parameters, configs and sites");
   add_command("schema", Action::schema, "Print a JSON Schema for configs");
   const std::string peer = amrex_version();
@@ -212,12 +237,14 @@ CommandLine parse_command_line(int argc, const char* const* argv) {
   app.footer(
       "Examples:\n"
       "  halobench --config perlmutter.json --set calls=100\n"
+      "  halobench import chk00100 > my.json\n"
+      "  halobench --config my.json --axis max_grid_size=16,32,64\n"
       "  halobench --only sum_gather --profile\n"
       "  halobench sweep --config perlmutter.json --site perlmutter --out sweep --dry-run\n"
       "  halobench compare old.json new.json");
 
   try {
-    app.parse(argc, argv);
+    app.parse(arguments_in_reverse(argc, argv));
   } catch (const CLI::Success& request) {
     std::ostringstream text;
     app.exit(request, text, text);

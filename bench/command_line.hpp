@@ -8,7 +8,17 @@
 namespace halobench::bench {
 
 struct CommandLine {
-  enum class Action : std::uint8_t { run, sweep, ab, report, compare, list, schema, print_help };
+  enum class Action : std::uint8_t {
+    run,
+    sweep,
+    ab,
+    make_config,
+    report,
+    compare,
+    list,
+    schema,
+    print_help
+  };
 
   Action action = Action::run;
   bool is_dry = false;
@@ -18,6 +28,7 @@ struct CommandLine {
   AbOptions ab;
   Words result_paths;
   std::string format = "md";
+  std::string import_path;
   std::string help;
 };
 

@@ -11,6 +11,8 @@
 #include "command_line.hpp"
 #include "compare/compare.hpp"
 #include "config/describe.hpp"
+#include "config/import.hpp"
+#include "core/files.hpp"
 #include "core/launch_environment.hpp"
 #include "core/ranks.hpp"
 #include "halobench/input_error.hpp"
@@ -56,6 +58,15 @@ std::string render_files(const CommandLine& command) {
                                  : render_results(results, command.run.columns);
 }
 
+std::string import_run(const std::string& path) {
+  const Ranks alone;
+  InputFiles files(alone);
+  const ImportedConfig config = import_config(path, files.reader());
+  for (const std::string& sentence : config.assumptions)
+    std::fprintf(stderr, "Assumed: %s\n", sentence.c_str());
+  return config.text;
+}
+
 /// The commands that need no MPI.
 Outcome execute_alone(const CommandLine& command) {
   using enum CommandLine::Action;
@@ -75,6 +86,8 @@ Outcome execute_alone(const CommandLine& command) {
       return {render_files(command)};
     case compare:
       return compare_files(command.compare);
+    case make_config:
+      return {import_run(command.import_path)};
     case list:
       return {describe_suites()};
     case schema:

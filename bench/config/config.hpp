@@ -22,19 +22,21 @@ struct Expectations {
   void add(const Json& object, const std::string& path, const Suite& suite);
 };
 
-/// One `--set KEY=VALUE`.
+/// One `--set KEY=VALUE` or `--axis KEY=V1,V2`.
 struct Override {
   std::string key;
   std::string text;
+  bool is_axis = false;
 
   /// Throws InputError if there is no '='.
-  static Override parse(const std::string& argument);
+  static Override parse(const std::string& argument, bool is_axis = false);
 
-  /// The text as JSON; or, split at commas, as a list; or else as a string.
+  /// The text as JSON; or as a list, if it is like `a,b`, `8 8 16`, `(8,8,16)` or `8x8x16`; or else
+  /// as a string.
   [[nodiscard]] Json value() const;
-  /// The same in canonical form. Throws InputError.
-  [[nodiscard]] Json value_for(const Parameter& parameter) const;
-  [[nodiscard]] std::string label() const { return "--set " + key; }
+  /// In canonical form: the one value, or each of an axis. Throws InputError.
+  [[nodiscard]] std::vector<Json> values_for(const Parameter& parameter) const;
+  [[nodiscard]] std::string label() const { return (is_axis ? "--axis " : "--set ") + key; }
 };
 
 /// One workload, with inheritance, axes and overrides applied.
@@ -48,13 +50,13 @@ struct Case {
   Expectations expected;
   int ranks = 0;                ///< that it is planned for; see `assign_ranks`
   std::optional<int> series{};  ///< under scaling, the number of the first case that it scales with
+  std::map<std::string, Json> settings{};  ///< by variant; see `find_settings`
 
   /// None if the case is meant for any rank count.
   [[nodiscard]] std::optional<int> required_ranks() const;
   /// The paths of the files that its parameters name.
   [[nodiscard]] std::vector<std::string> paths() const;
-  /// The workload reads its files through `files`, which must outlive it.
-  [[nodiscard]] Workload workload(InputFiles& files) const;
+  [[nodiscard]] Workload workload(const FileReader& read) const;
   /// `kind/case/variant`, which filters see.
   [[nodiscard]] std::string id(const Variant& variant) const;
 };
@@ -65,6 +67,7 @@ struct Config {
 };
 
 /// Throws InputError, naming the file, the key and the remedy.
-Config parse_config(const ConfigSource& source, const std::vector<Override>& overrides);
+Config parse_config(const ConfigSource& source, const std::vector<Override>& overrides,
+                    const FileReader& read);
 
 }  // namespace halobench::bench

@@ -56,6 +56,8 @@ Json values_of(const Parameter& parameter) {
     case Type::path:
     case Type::text:
       return text();
+    case Type::words:
+      return {{"type", {"number", "boolean", "string", "array"}}};
     case Type::records: {
       Json members = Json::object();
       for (const Parameter& member : parameter.members) members[member.name] = values_of(member);
@@ -103,10 +105,15 @@ Json benchmark_of(const Suite& suite, Json& definitions) {
     keys[parameter.name] =
         parameter.name == "ranks" ? Json{{"anyOf", {value, list_of(value)}}} : value;
   }
-  keys["axes"] = object_of(axes);
-  keys["cases"] = list_of(object_of(keys));
+  const Json words = values_of({"", Type::words, {}, ""});
+  const auto with_dotted_keys = [&](Json object, const Json& values) {
+    if (suite.takes_dotted_keys) object["patternProperties"] = {{"[.]", values}};
+    return object;
+  };
+  keys["axes"] = with_dotted_keys(object_of(axes), list_of(words));
+  keys["cases"] = list_of(with_dotted_keys(object_of(keys), words));
   keys["kind"] = {{"const", suite.kind}, {"description", suite.help}};
-  return object_of(keys, {"kind"});
+  return with_dotted_keys(object_of(keys, {"kind"}), words);
 }
 
 Json table_block() {
@@ -120,6 +127,7 @@ Json table_block() {
   return object_of({{"variants", {{"enum", {"down", "across", "grid"}}}},
                     {"columns", list_of(column)},
                     {"labels", {{"type", "object"}, {"additionalProperties", text()}}},
+                    {"total", {{"type", "boolean"}}},
                     {"published", published}});
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/json.hpp"
+#include "core/options.hpp"
 #include "core/units.hpp"
 #include "halobench/input_error.hpp"
 
@@ -45,6 +46,11 @@ std::string digest_of_bytes(const std::string& bytes) {
   return format_digest(hash);
 }
 
+std::string advice_to_import(const std::string& path) {
+  return "this is one of AMReX's, and no config; make one with: " +
+         shell_line({"halobench", "import", path}) + " > my.json";
+}
+
 const std::string& InputFiles::read(const fs::path& path) {
   constexpr std::int64_t max_mebibytes = 64;
   if (!texts_.contains(path)) {
@@ -69,6 +75,8 @@ ConfigSource InputFiles::find(const std::string& name, const ShippedFiles& shipp
     if (file == name || file == name + ".json") return {file, {}, text};
     names.push_back(name.ends_with(".json") ? file : fs::path(file).stem().string());
   }
+  if (ranks_.any(ranks_.is_root() && fs::is_directory(fs::path(name) / "Level_0", ignored)))
+    throw InputError(name + ": " + advice_to_import(name));
   throw InputError(
       fmt::format("{}: there is no such file or shipped {}; {}", name, noun, suggest(name, names)));
 }

@@ -5,7 +5,7 @@
 #include <map>
 #include <string>
 
-#include "core/ranks.hpp"
+#include "core/suite.hpp"
 
 namespace halobench::bench {
 
@@ -14,6 +14,9 @@ std::string read_file(const std::filesystem::path& path, std::int64_t max_mebiby
 
 /// By FNV-1a, so that it is the same under every standard library.
 std::string digest_of_bytes(const std::string& bytes);
+
+/// The message for a file or folder of AMReX's that was given as a config.
+std::string advice_to_import(const std::string& path);
 
 /// The text of each file that is built into the program, by file name.
 using ShippedFiles = std::map<std::string, std::string>;
@@ -32,6 +35,10 @@ class InputFiles {
   explicit InputFiles(const Ranks& ranks) : ranks_(ranks) {}
 
   const std::string& read(const std::filesystem::path& path);
+  /// This must outlive it.
+  FileReader reader() {
+    return [this](const std::string& path) -> const std::string& { return read(path); };
+  }
   /// `name` is a path, else one of `shipped` with or without ".json". `noun` is for the message.
   ConfigSource find(const std::string& name, const ShippedFiles& shipped, const std::string& noun);
 

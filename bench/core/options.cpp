@@ -21,6 +21,7 @@ Words RunOptions::arguments() const {
   for (const std::string& pattern : only) append_option(words, "--only", pattern);
   for (const std::string& pattern : skip) append_option(words, "--skip", pattern);
   for (const std::string& change : set) append_option(words, "--set", change);
+  for (const std::string& axis : axes) append_option(words, "--axis", axis);
   append(words, to_arguments(kokkos));
   if (check) words.emplace_back("--check");
   if (once) words.emplace_back("--once");

@@ -41,6 +41,7 @@ struct RunOptions {
   Words only;
   Words skip;
   Words set;
+  Words axes;
   Words columns;  ///< as --columns gives them
   KokkosOptions kokkos;
   std::string program = "./halobench";

@@ -21,6 +21,7 @@ enum class Type : std::uint8_t {
   path,   ///< relative to the config's folder
   boxes,  ///< a suite gets six numbers for each: its low corner, then its high one
   text,
+  words,  ///< a number, flag or plain word, or a list of numbers
   /// A list of objects with the parameter's `members`. A suite gets their number, and what each
   /// gives under a name such as `fields[0].nghost`.
   records,
@@ -62,6 +63,7 @@ struct Parameter {
   Affects affects = Affects::output;
   Directions directions = Directions::fixed;
   std::vector<Parameter> members{};
+  bool is_layout = false;
 
   /// Shows it in a case's default name even at its default value.
   [[nodiscard]] Parameter naming() const { return with(&Parameter::names_case, true); }
@@ -73,6 +75,10 @@ struct Parameter {
     return with(&Parameter::growth, how);
   }
   [[nodiscard]] Parameter affecting(Affects what) const { return with(&Parameter::affects, what); }
+  /// It chooses how the same problem is split or stored.
+  [[nodiscard]] Parameter as_layout() const { return with(&Parameter::is_layout, true); }
+  /// Cases that differ only in settings are ranked.
+  [[nodiscard]] bool is_setting() const { return is_layout || affects == Affects::speed; }
   [[nodiscard]] Parameter with_directions(Directions which = Directions::of_case) const {
     return with(&Parameter::directions, which);
   }

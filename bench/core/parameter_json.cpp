@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <optional>
 #include <ranges>
@@ -52,6 +53,24 @@ std::optional<Json> for_axes(std::size_t axes, const Parameter& parameter, const
     if (axis < axes) items.push_back(*item);
   }
   return items;
+}
+
+/// They become one argument of another library's parser, which must see nothing else in them.
+std::optional<Json> to_words(const Json& value) {
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 ||
+           std::string_view("_.+-").find(static_cast<char>(letter)) != std::string_view::npos;
+  };
+  if (value.is_string()) {
+    const auto& word = value.get_ref<const std::string&>();
+    if (word.empty() || word.size() > 64 || !std::ranges::all_of(word, is_plain))
+      return std::nullopt;
+  } else if (value.is_array()) {
+    if (value.empty() || !std::ranges::all_of(value, &Json::is_number)) return std::nullopt;
+  } else if (!value.is_number() && !value.is_boolean()) {
+    return std::nullopt;
+  }
+  return std::optional<Json>(std::in_place, value);
 }
 
 Parameter corner_of(const Parameter& boxes) {
@@ -122,6 +141,8 @@ std::optional<Json> convert(const Parameter& parameter, const Json& value,
     case Type::path:
     case Type::text:
       return Json(require_text(value, path));
+    case Type::words:
+      return to_words(value);
     case Type::records:
       return to_records(parameter, value, path);
     case Type::boxes:
@@ -192,6 +213,8 @@ std::string describe_values(const Parameter& parameter) {
       return "a path";
     case Type::text:
       return "text";
+    case Type::words:
+      return "a number, a list of numbers, or a word of letters, digits and _.+-";
     case Type::records:
       return fmt::format(
           "a list of objects with any of {}",

@@ -50,13 +50,16 @@ struct Variant {
 
 using Variants = std::vector<const Variant*>;
 
+/// The text of a file. Throws InputError, naming the file.
+using FileReader = std::function<const std::string&(const std::string& path)>;
+
 /// One case on one rank count: the values of its parameters, and what its variants share.
 class Workload : public Values {
  public:
   int ranks = 1;
   bool is_once = false;  ///< under --once, where a check must make exactly one call
-  /// The text of the file that a path parameter names. Collective. Throws InputError.
-  std::function<const std::string&(const std::string& path)> read_file;
+  /// The text of the file that a path parameter names. Collective.
+  FileReader read_file;
 
   /// For an enum in the order of the parameter's choices.
   template <class Enum>
@@ -136,6 +139,14 @@ struct Suite {
   /// For each path parameter, a figure that is a digest of what its file means. Records then
   /// compare by that, however the path is spelled.
   std::map<std::string, std::string> file_digests{};
+  /// What a case's files say of its parameters. It gets only those that the config gives, and no
+  /// defaults. Throws InputError.
+  std::function<Values(const Workload&)> implied_values{};
+  /// The settings that act otherwise than they are written: with the value that acts, or with none
+  /// if the variant ignores them.
+  std::function<Values(const Workload&, const Variant&)> settings_in_effect{};
+  /// Whether a key with a dot in it is a parameter too, of the type `words`, and a setting.
+  bool takes_dotted_keys = false;
 };
 
 /// Call from a static initializer. Adds the parameters that every kind has. Throws

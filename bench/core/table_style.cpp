@@ -65,7 +65,9 @@ TableStyle parse_table_style(const Json& config) {
   TableStyle style;
   if (!config.contains("table")) return style;
   const Json& table = config["table"];
-  require_object(table, "table", {"variants", "columns", "labels", "published"});
+  require_object(table, "table", {"variants", "columns", "labels", "total", "published"});
+  style.has_total =
+      normalize({"", Type::boolean, {}, ""}, table.value("total", Json(false)), "table.total");
   style.variants = static_cast<TableStyle::Variants>(
       require_one_of(require_text(table.value("variants", Json("down")), "table.variants"),
                      {"down", "across", "grid"}, "table.variants"));

@@ -35,6 +35,7 @@ struct TableStyle {
 
   Variants variants = Variants::down;
   bool has_own_columns = false;
+  bool has_total = false;  ///< the cases are parts of one run
   std::vector<Column> columns{{"Case", "case"}, {"Variant", "variant"}};
   std::map<std::string, std::string> labels;  ///< by variant
   std::optional<PublishedFigures> published;

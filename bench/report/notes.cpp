@@ -69,6 +69,7 @@ void add_run_notes(const Result& result, Notes& notes) {
         "`Kokkos_ENABLE_IMPL_HIP_MALLOC_ASYNC` off.");
   }
   for (const std::string& change : context.overrides) notes.add("Set: " + code_span(change) + '.');
+  for (const std::string& axis : context.axes) notes.add("Axis: " + code_span(axis) + '.');
   if (!result.is_complete && result.step_failure.empty()) {
     notes.add("**Incomplete:** the run ended before its last case.");
   }

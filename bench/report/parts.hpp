@@ -29,6 +29,10 @@ std::string format_speed_up(const Record& record, const Record& baseline);
 /// A paragraph of one sentence that sums up a long table of one kind; empty for a short one.
 std::string write_conclusion(const Section& section);
 
+/// The total that `table.total` asks for, and a verdict and a table for each piece of work whose
+/// cases differ only in settings. Empty if there are none.
+std::string render_rankings(const Section& section);
+
 /// A paragraph for the top, on why the times are not to be trusted; empty if they are.
 std::string write_warnings(const Section& section);
 

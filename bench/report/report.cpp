@@ -75,7 +75,8 @@ std::string render_profiles(const Section& section) {
 }
 
 std::string render_section(const Section& section, const Headers& wanted) {
-  std::string text = heading(section.context().config.title) + write_warnings(section);
+  std::string text =
+      heading(section.context().config.title) + write_warnings(section) + render_rankings(section);
   const std::vector<Section> kinds = section.by_kind();
   std::set<std::string> shown_headers;
   for (const Section& one : kinds) {

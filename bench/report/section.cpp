@@ -13,7 +13,7 @@ namespace {
 
 bool can_share_table(const Context& a, const Context& b) {
   const auto job = [](const Context& one) {
-    return std::tie(one.commit, one.overrides, one.is_check_only, one.config.document);
+    return std::tie(one.commit, one.overrides, one.axes, one.is_check_only, one.config.document);
   };
   return job(a) == job(b) && (!has_started(a) || !has_started(b) || is_same_source(a, b));
 }

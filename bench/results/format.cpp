@@ -116,6 +116,8 @@ static void fields(auto& io, Record& record) {
   io.optional("origin", record.origin);
   io.optional("family", record.family);
   io.optional("job", record.job);
+  io.optional("settings", record.settings);
+  io.check(record.settings.is_object(), "the settings are not an object");
   io.required("status", record.status);
   io.optional("reason", record.reason);
   io.optional("unfinished", record.is_unfinished);
@@ -185,6 +187,7 @@ static void fields(auto& io, Context& context) {
   io.optional("command", context.command);
   io.defaulted("check_only", context.is_check_only);
   io.defaulted("overrides", context.overrides);
+  io.optional("axes", context.axes);
   io.optional("config", context.config);
   io.flattened("device", context.machine);
   io.optional("published", context.published);

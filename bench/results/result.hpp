@@ -73,7 +73,8 @@ struct Record : CaseId {
   std::string variant{};
   std::optional<Origin> origin{};  ///< none for a published figure
   std::string family{};
-  std::string job{};  ///< set where it does more than the rest of its family
+  std::string job{};               ///< set where it does more than the rest of its family
+  Json settings = Json::object();  ///< as they acted on this variant; null for one that it ignores
   Status status = Status::ok;
   std::string reason{};
   bool is_unfinished = false;
@@ -166,6 +167,7 @@ struct Context {
   std::string command{};
   bool is_check_only = false;
   std::vector<std::string> overrides{};
+  std::vector<std::string> axes{};
   StoredConfig config{};
   std::optional<Machine> machine{};  ///< none for published figures, or a step that never started
   std::string published{};           ///< the credit, if these are other people's figures

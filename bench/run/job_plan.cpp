@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "config/selection.hpp"
+#include "config/settings.hpp"
 #include "core/files.hpp"
 #include "run/build_info.hpp"
 #include "run/context.hpp"
@@ -20,10 +21,12 @@ JobPlan::JobPlan(const RunOptions& options, const Ranks& world, std::set<int> ra
       files_(world),
       rank_counts_(std::move(rank_counts)) {
   std::vector<Override> overrides;
-  overrides.reserve(options.set.size());
+  overrides.reserve(options.set.size() + options.axes.size());
   for (const std::string& argument : options.set) overrides.push_back(Override::parse(argument));
+  for (const std::string& argument : options.axes)
+    overrides.push_back(Override::parse(argument, true));
   const ConfigSource source = files_.find(options.config, shipped_configs(), "config");
-  Config config = parse_config(source, overrides);
+  Config config = parse_config(source, overrides, files_.reader());
   config_name_ = source.name;
   config_ = std::move(config.document);
   const auto chosen = select_cases(std::move(config.cases), options.only, options.skip);
@@ -31,7 +34,13 @@ JobPlan::JobPlan(const RunOptions& options, const Ranks& world, std::set<int> ra
   cases_ = assign_ranks(chosen, rank_counts_);
 
   // Also the cases for other rank counts: a mistake should show before they are queued.
-  for (const Case& one : cases_) with_workload(one, one.suite->least_bytes);
+  for (Case& one : cases_) {
+    with_workload(one, [&](Workload& workload) {
+      one.suite->least_bytes(workload);
+      find_settings(one, workload);
+    });
+  }
+  if (!options.axes.empty()) drop_duplicates(cases_);
 
   RunOptions unnamed = options;
   unnamed.config.clear();
@@ -71,6 +80,7 @@ Result JobPlan::start_result(int ranks) const {
                             .command = options_.command(ranks),
                             .is_check_only = !is_timed(),
                             .overrides = options_.set,
+                            .axes = options_.axes,
                             .config = StoredConfig(config_)}};
   for (const Case& one : cases_) {
     if (!result.kinds.contains(one.suite->kind))

@@ -43,7 +43,7 @@ class JobPlan {
   template <class Use>
   void with_workload(const Case& one, const Use& use) {
     try {
-      Workload workload = one.workload(files_);
+      Workload workload = one.workload(files_.reader());
       workload.is_once = options_.once;
       use(workload);
     } catch (const InputError& error) {

@@ -60,6 +60,7 @@ CaseId identify(const Case& one) {
 
 Record start_record(const Case& one, const Variant& variant) {
   Record record{identify(one), variant.name, variant.origin, variant.family, variant.job};
+  record.settings = one.settings.at(variant.name);
   const auto digest = one.expected.digests.find(variant.family);
   if (variant.is_reproducible && digest != one.expected.digests.end())
     record.expected_digest = digest->second;

@@ -39,7 +39,7 @@ BAD_CONFIGS = [
     (halo(axes={"ncomp": [1] * 101, "nghost": [1] * 100}), "10000 cases"),
     (halo(boxes=[BOX], max_grid_size=4), f"{AT}.boxes", "max_grid_size"),
     (halo(boxes=[BOX, {"lo": [4, 0, 0], "hi": [7, 7, 7]}]), "boxes", "overlaps", "disjoint"),
-    (halo(boxes=[{"lo": [0, 0, 0], "hi": [8, 7, 7]}]), "boxes", "raise n_cell"),
+    (halo(boxes=[{"lo": [0, 0, 0], "hi": [8, 7, 7]}]), "boxes", "change n_cell"),
     (halo(boxes=[{"lo": [0, 0, 0]}]), f"{AT}.boxes[0]", '"hi"'),
     (halo(boxes_file="absent"), "boxes_file", "absent", "check the path"),
     (halo(n_cell=[70000, 70000, 1], max_grid_size=70000), "overflows an index"),
@@ -69,12 +69,12 @@ class BadInput(ProgramTest):
             (f"(2 0\n{box}\n)", "says 2 boxes, but 1 follow"),
             (f"(2 0\n{box}\n((4,0,0) (7,", "line 3", "end of the file"),
             (f"(2 0\n{box}\n{box})", "overlaps"),
-            ("(1 0\n((0,0,0) (4,7,7) (1,0,0)))", "line 2", "nodal"),
+            ("(1 0\n((0,0,0) (4,7,7) (1,0,0)))", "nodal"),
             ("(1 0 ((0,0,0) (99999999999,7,7) (0,0,0)))", "whole number"),
             (f"(1 0 {box}) (1 0 {box})", "keep one"),
         ]:
             with self.subTest(words=words):
-                config = halo(boxes_file=self.write("level.txt", text))
+                config = halo(boxes_file=self.write("level.txt", text), nodal=False)
                 outcome = self.run_config(config, "--dry-run", status=2)
                 self.assert_refusal(outcome, "boxes_file: level.txt", *words)
 
@@ -111,7 +111,7 @@ class BadInput(ProgramTest):
 
         config = halo(n_cell=672, max_grid_size=672, variants=["sum_old"])
         outcome = self.run_config(config, status=2, preexec_fn=cap)
-        self.assert_refusal(outcome, "needs about 5.", "GB of memory under the ulimit")
+        self.assert_refusal(outcome, "needs about 6.", "GB of memory under the ulimit")
 
     def test_all_ranks_agree_and_one_speaks(self):
         """In scafacos/scafacos#36, rank 0 returned an error while the others waited for ever."""

@@ -25,13 +25,16 @@ class Schema(ProgramTest):
         ]
         good = [
             *map(json.loads, shipped),
+            halo(**{"fabarray.maxcomp": 5}, axes={"fabarray.comm_tile_size": [[8, 8, 8]]}),
             halo(ranks=[1, 2], nodal=[1, 0, True]) | {"$schema": "s"},
         ]
         bad = [
             {},
             halo(kind="hallo"),
             halo(nghosts=1),
-            halo(nghost=[1, 2]),
+            halo(nghost=[1, 2, 3, 4]),
+            halo(fields=[{"nghosts": 1}]),
+            halo(**{"fabarray.maxcomp": {}}),
             halo(ncomp=0),
             halo(variants=["adaptive"]),
             halo(axes={"transport": ["fast"]}),

@@ -14,8 +14,8 @@ std::string amrex_version() {
 }
 
 Exchange make_amrex_exchange(const std::vector<HaloField>& /*fields*/,
-                             const HaloOptions& /*options*/, bool /*is_peer*/,
-                             int /*gpu_ordinal*/) {
+                             const HaloOptions& /*options*/, const Values& /*parameters*/,
+                             bool /*is_peer*/, int /*gpu_ordinal*/) {
   throw std::logic_error("this build has no AMReX");
 }
 

@@ -2,17 +2,14 @@
 
 #include <AMReX.H>
 #include <AMReX_MultiFab.H>
-#include <AMReX_ParmParse.H>
 
 #include <exception>
-#include <iostream>
 #include <list>
 #include <memory>
 #include <string>
 
 #include "halobench/adapters/amrex.hpp"
-#include "halobench/messages/gpu_aware_mpi.hpp"
-#include "halobench/platform/vendor.hpp"
+#include "suites/halo/amrex_runtime.hpp"
 
 namespace halobench::bench {
 namespace {
@@ -26,89 +23,18 @@ constexpr bool has_deterministic_sum = requires(Fabs& fabs, amrex::IntVect ghost
   fabs.SumBoundary(0, 1, ghosts, ghosts, amrex::Periodicity(), true);
 };
 
-#ifdef AMREX_USE_GPU
-constexpr bool amrex_on_gpu = true;
-#else
-constexpr bool amrex_on_gpu = false;
-#endif
-
 amrex::IntVect to_amrex(const Index3& index) {
   return {index[0], index[1], index[2]};
 }
-
-void set_runtime_parameters() {
-  amrex::ParmParse parameters("amrex");
-  parameters.add("verbose", 0);
-  parameters.add("signal_handling", 0);
-  parameters.add("throw_exception", 1);
-  parameters.add("use_gpu_aware_mpi", takes_device_pointers(gpu_aware_mpi()) ? 1 : 0);
-  // Its pool grows in the warm-up; by default it would take most of the GPU at once.
-  parameters.add("the_arena_init_size", 1 << 23);
-  parameters.add("the_managed_arena_init_size", 0);
-#if !HALOBENCH_MANAGED_MEMORY
-  parameters.add("the_arena_is_managed", 0);
-#endif
-  amrex::ParmParse("tiny_profiler").add("enabled", 0);
-}
-
-#ifdef AMREX_USE_MPI
-constexpr bool amrex_has_mpi = true;
-#else
-constexpr bool amrex_has_mpi = false;
-using amrex::mpidatatypes::MPI_COMM_WORLD;
-#endif
-
-/// Not every AMReX can be told its GPU: that came with 25.12.
-template <class Ordinal>
-void initialize_amrex(Ordinal gpu_ordinal) {
-  int argc = 0;
-  char** argv = nullptr;
-  if constexpr (requires {
-                  amrex::Initialize(MPI_COMM_WORLD, std::cerr, std::cerr, nullptr, gpu_ordinal);
-                }) {
-    amrex::Initialize(argc, argv, true, MPI_COMM_WORLD, set_runtime_parameters, std::cerr,
-                      std::cerr, nullptr, gpu_ordinal);
-  } else {
-    amrex::Initialize(argc, argv, true, MPI_COMM_WORLD, set_runtime_parameters, std::cerr);
-  }
-}
-
-class Runtime {
- public:
-  explicit Runtime(int gpu_ordinal) : gpu_ordinal_(gpu_ordinal) { initialize_amrex(gpu_ordinal); }
-  ~Runtime() {
-    // Finalizing is collective, so a rank that fails alone must go on to end the job.
-    const bool fails_alone =
-        std::uncaught_exceptions() > 0 && !has_trouble_ && amrex::ParallelDescriptor::NProcs() > 1;
-    if (!fails_alone) amrex::Finalize();
-    if (amrex_on_gpu) use_gpu(gpu_ordinal_);
-  }
-  Runtime(const Runtime&) = delete;
-  Runtime& operator=(const Runtime&) = delete;
-
-  /// Throws PeerError on all ranks if one has `trouble`. Collective.
-  void agree_on(const std::string& trouble) {
-    has_trouble_ = !trouble.empty();
-    amrex::ParallelDescriptor::ReduceBoolOr(has_trouble_);
-    if (has_trouble_) throw PeerError(trouble);
-  }
-
- private:
-  int gpu_ordinal_;
-  bool has_trouble_ = false;
-};
 
 /// A 1D or 2D case is one cell thick, with no ghosts in the missing directions.
 template <class T>
 class AmrexGroup {
  public:
-  AmrexGroup(const std::vector<HaloField>& fields, const HaloOptions& options, int gpu_ordinal)
-      : runtime_(gpu_ordinal), method_(options.method), drop_in_(options) {
-    const bool is_elsewhere = amrex_on_gpu && amrex::Gpu::Device::deviceId() != gpu_ordinal;
-    runtime_.agree_on(is_elsewhere
-                          ? "AMReX chose another GPU than Kokkos; use AMReX 25.12 or newer, "
-                            "or show each rank only one GPU"
-                          : "");
+  AmrexGroup(const std::vector<HaloField>& fields, const HaloOptions& options,
+             const Values& parameters, int gpu_ordinal)
+      : runtime_(parameters, gpu_ordinal), method_(options.method), drop_in_(options) {
+    runtime_.agree_on(runtime_.trouble_at_start());
     const Layout& layout = fields.front().shape.layout();
     const Domain& domain = layout.domain();
     periods_.assign(
@@ -160,6 +86,12 @@ class AmrexGroup {
     }
   }
 
+  /// AMReX reads some parameters only in a call.
+  void require_parameters_read() {
+    exchange();
+    runtime_.agree_on(runtime_.unread_parameter());
+  }
+
   void exchange_by_drop_in() { drop_in_.run(method_, pointers_, periods_[0], ranges_); }
 
  private:
@@ -188,7 +120,7 @@ class AmrexGroup {
     }
   }
 
-  Runtime runtime_;
+  AmrexRuntime runtime_;
   HaloMethod method_;
   std::list<Array<T>> fields_;
   // One entry for each field.
@@ -220,14 +152,15 @@ std::string amrex_version() {
 }
 
 Exchange make_amrex_exchange(const std::vector<HaloField>& fields, const HaloOptions& options,
-                             bool is_peer, int gpu_ordinal) {
+                             const Values& parameters, bool is_peer, int gpu_ordinal) {
   Exchange exchange;
   with_precision(fields.front().shape.options().precision, [&]<class T>() {
-    const auto group = std::make_shared<AmrexGroup<T>>(fields, options, gpu_ordinal);
+    const auto group = std::make_shared<AmrexGroup<T>>(fields, options, parameters, gpu_ordinal);
     exchange.boxes_with<T>() = group->boxes();
     exchange.call = [group, is_peer] {
       is_peer ? group->exchange() : group->exchange_by_drop_in();
     };
+    if (parameters.begin() != parameters.end()) group->require_parameters_read();
   });
   exchange.fence = [] { amrex::Gpu::streamSynchronize(); };
   if (is_peer) exchange.peer = amrex_version();

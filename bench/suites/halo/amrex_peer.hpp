@@ -18,10 +18,10 @@ std::optional<std::string> amrex_skip_reason(HaloMethod method, int ranks, bool 
 std::string amrex_version();
 
 /// The same boxes on the same ranks of MPI_COMM_WORLD, on the GPU with this ordinal, if any.
-/// A call is AMReX's own if `is_peer`, and else our drop-in's.
-/// Collective. Only one may exist at a time, and only where there is no reason to skip. Throws
-/// PeerError.
+/// A call is AMReX's own if `is_peer`, and else our drop-in's. `parameters` are for AMReX's
+/// ParmParse. Collective. Only one may exist at a time, and only where there is no reason to skip.
+/// Throws PeerError.
 Exchange make_amrex_exchange(const std::vector<HaloField>& fields, const HaloOptions& options,
-                             bool is_peer, int gpu_ordinal);
+                             const Values& parameters, bool is_peer, int gpu_ordinal);
 
 }  // namespace halobench::bench

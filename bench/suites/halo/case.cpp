@@ -2,11 +2,12 @@
 
 #include <algorithm>
 
-#include "config/box_file.hpp"
 #include "core/hash.hpp"
 #include "core/units.hpp"
 #include "halobench/input_error.hpp"
 #include "suites/field_costs.hpp"
+#include "suites/halo/base_grids.hpp"
+#include "suites/halo/from_files.hpp"
 #include "suites/parameters.hpp"
 
 namespace halobench::bench {
@@ -38,6 +39,10 @@ Parameter precision_parameter() {
   return choice("precision", "Of the fields' values", {"double", "single"});
 }
 
+bool fits(const std::optional<RankMap>& map, int ranks, std::size_t boxes) {
+  return map && map->ranks == ranks && map->rank_of_box.size() == boxes;
+}
+
 std::vector<Box> to_boxes(const Value::List& corners, std::size_t dimensions) {
   std::vector<Box> boxes(corners.size() / (2 * dimensions));
   for (std::size_t at = 0; at < corners.size(); ++at) {
@@ -65,7 +70,23 @@ std::vector<Parameter> halo_parameters() {
           .naming()
           .growing(),
       of_boxes(by_direction({"max_grid_size", Type::integers_xyz, 32,
-                             "Split the domain into boxes up to this size", 1, side})),
+                             "Split the domain into boxes up to this size", 1, side}))
+          .as_layout(),
+      by_direction({"blocking_factor",
+                    Type::integers_xyz,
+                    {},
+                    "Then halve them, in multiples of this, until each rank has one",
+                    1,
+                    side})
+          .naming()
+          .as_layout(),
+      of_boxes(by_direction({"numprocs",
+                             Type::integers_xyz,
+                             {},
+                             "Or: this many boxes of even size",
+                             1,
+                             max_boxes}))
+          .as_layout(),
       of_boxes(by_direction({"boxes",
                              Type::boxes,
                              {},
@@ -73,8 +94,22 @@ std::vector<Parameter> halo_parameters() {
                              -side,
                              side}))
           .growing(Growth::impossible),
-      of_boxes({"boxes_file", Type::path, {}, "Or: an AMReX BoxArray as text"})
+      of_boxes({"boxes_file",
+                Type::path,
+                {},
+                "Or: a *_H header, BoxArray or fixed-grid file of AMReX's"})
           .growing(Growth::impossible),
+      Parameter{"level",
+                Type::integer,
+                {},
+                "Which of that file's lists, if it has several",
+                0,
+                max_levels - 1}
+          .naming(),
+      {"ranks_file",
+       Type::path,
+       {},
+       "A checkpoint's DM: the rank of each box, where the counts fit"},
       by_direction({"domain_lo", Type::integers_xyz, 0, "The domain's lowest cell", -side, side}),
       nghost,
       ncomp,
@@ -91,9 +126,12 @@ std::vector<Parameter> halo_parameters() {
                     max_fields})
           .with_members(members)
           .naming(),
-      {"padding", Type::boolean, true, "Align rows; false stores boxes densely, as AMReX does"},
-      {"borrowed", Type::boolean, false,
-       "Give each box a dense array that the library does not own"},
+      Parameter{"padding", Type::boolean, true,
+                "Align rows; false stores boxes densely, as AMReX does"}
+          .as_layout(),
+      Parameter{"borrowed", Type::boolean, false,
+                "Give each box a dense array that the library does not own"}
+          .as_layout(),
       transport_parameter(),
       datatype_limit_parameter(),
       Parameter{"phases", Type::boolean, false,
@@ -120,12 +158,25 @@ HaloCase::HaloCase(const Workload& workload)
   options_.active_nghost = fields_.front().active_nghost;
   options_.dst_nghost = fields_.front().dst_nghost;
 
+  if (const auto path = workload.find<std::string>("ranks_file")) {
+    const std::string& text = workload.read_file(*path);
+    try {
+      rank_map_ = parse_rank_map(text);
+    } catch (const InputError& error) {
+      throw error.within("ranks_file: " + *path);
+    }
+  }
+  constexpr Index3 one{1, 1, 1};  // for a missing direction
   if (const auto corners = workload.find<Value::List>("boxes")) {
     use_boxes(to_boxes(*corners, domain_.dimensions()));
-  } else if (const auto path = workload.find<std::string>("boxes_file")) {
-    read_boxes(workload, *path);
+  } else if (workload.lookup("boxes_file") != nullptr) {
+    read_boxes(workload);
+  } else if (const auto counts = workload.find<Index3>("numprocs")) {
+    numprocs_ = elementwise_max(*counts, one);
+    max_grid_size_ = domain_.cells().extent();
   } else {
-    max_grid_size_ = elementwise_max(workload.get<Index3>("max_grid_size"), {1, 1, 1});
+    max_grid_size_ = elementwise_max(workload.get<Index3>("max_grid_size"), one);
+    blocking_factor_ = workload.find<Index3>("blocking_factor");
   }
 }
 
@@ -158,7 +209,7 @@ double HaloCase::least_bytes() const {
 }
 
 std::vector<HaloField> HaloCase::fields_for(int rank) {
-  if (!layout_) use_boxes(split_domain(domain_.n_cell, max_grid_size_, domain_.lo));
+  if (!layout_) use_boxes(split());
   std::vector<HaloField> fields;
   fields.reserve(fields_.size());
   for (const auto& [options, active_nghost, dst_nghost] : fields_)
@@ -187,18 +238,44 @@ std::string HaloCase::boxes_digest() const {
   return format_digest(digest);
 }
 
-void HaloCase::use_boxes(std::vector<Box> boxes) {
-  layout_ = std::make_shared<const Layout>(domain_, std::move(boxes), ranks_);
+std::optional<std::string> HaloCase::ranks_digest() const {
+  if (!rank_map_) return std::nullopt;
+  std::uint64_t digest = hash_of(rank_map_->ranks);
+  for (const int rank : rank_map_->rank_of_box) digest = extend_hash(digest, rank);
+  return format_digest(digest);
 }
 
-void HaloCase::read_boxes(const Workload& workload, const std::string& path) {
-  std::string place = "boxes_file";
+bool HaloCase::follows_rank_map() const {
+  return fits(rank_map_, ranks_, layout_->boxes().size());
+}
+
+std::vector<Box> HaloCase::split() const {
+  if (numprocs_) return split_evenly(domain_, *numprocs_);
+  if (blocking_factor_) return split_for_ranks(domain_, max_grid_size_, *blocking_factor_, ranks_);
+  return split_domain(domain_.n_cell, max_grid_size_, domain_.lo);
+}
+
+void HaloCase::use_boxes(std::vector<Box> boxes) {
+  if (rank_map_ && fits(rank_map_, ranks_, boxes.size())) {
+    layout_ =
+        std::make_shared<const Layout>(domain_, std::move(boxes), ranks_, rank_map_->rank_of_box);
+  } else {
+    layout_ = std::make_shared<const Layout>(domain_, std::move(boxes), ranks_);
+  }
+}
+
+void HaloCase::read_boxes(const Workload& workload) {
+  BoxList list = read_listed_boxes(workload);
   try {
-    const std::string& text = workload.read_file(path);
-    place += ": " + path;
-    use_boxes(parse_box_array(text, workload.get<Flags3>("nodal")));
+    const auto nodal = workload.get<Flags3>("nodal");
+    // The fields of a group have their own centring, and take only the cells.
+    for (int axis = 0; axis < 3 && workload.lookup("fields") == nullptr; ++axis) {
+      if (list.nodal[axis] && !nodal[axis])
+        throw InputError(R"(its boxes are nodal; set "nodal" to match, or leave it out)");
+    }
+    use_boxes(std::move(list.boxes));
   } catch (const InputError& error) {
-    throw error.within(place);
+    throw error.within("boxes_file: " + workload.get<std::string>("boxes_file"));
   }
 }
 

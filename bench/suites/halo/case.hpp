@@ -1,9 +1,11 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "config/amrex/box_file.hpp"
 #include "core/suite.hpp"
 #include "halobench/halo/options.hpp"
 
@@ -27,6 +29,11 @@ class HaloCase {
   /// It is the same for any spelling of a list of boxes.
   [[nodiscard]] std::string boxes_digest() const;
 
+  /// Of the `ranks_file`, if there is one.
+  [[nodiscard]] std::optional<std::string> ranks_digest() const;
+  /// Whether that file is for these boxes and this many ranks. Call `fields_for` first.
+  [[nodiscard]] bool follows_rank_map() const;
+
   /// The most copies that a sum adds into one point, once a sum has been checked.
   double most_copies = 1;
 
@@ -40,13 +47,17 @@ class HaloCase {
   /// The parameters that start with `prefix` override the case's.
   static FieldEntry read_field(const Workload& workload, const std::string& prefix);
   void use_boxes(std::vector<Box> boxes);
-  void read_boxes(const Workload& workload, const std::string& path);
+  void read_boxes(const Workload& workload);
+  [[nodiscard]] std::vector<Box> split() const;
 
   Domain domain_;
   std::vector<FieldEntry> fields_;
   HaloOptions options_;
   int ranks_;
   Index3 max_grid_size_{};
+  std::optional<Index3> blocking_factor_;
+  std::optional<Index3> numprocs_;
+  std::optional<RankMap> rank_map_;
   std::shared_ptr<const Layout> layout_;
 };
 

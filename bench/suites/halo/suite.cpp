@@ -6,6 +6,7 @@
 #include "suites/field_costs.hpp"
 #include "suites/halo/amrex_peer.hpp"
 #include "suites/halo/case.hpp"
+#include "suites/halo/from_files.hpp"
 #include "suites/halo/oracle.hpp"
 #include "suites/halo/variant.hpp"
 
@@ -106,6 +107,12 @@ Trial set_up(Workload& workload, const Variant& variant, const Ranks& ranks) {
     verdict.notes = note_idle_ranks(shape, ranks);
     if (workload.lookup("boxes_file") != nullptr)
       verdict.figures.set("boxes_digest", halo.boxes_digest());
+    if (const auto digest = halo.ranks_digest()) {
+      verdict.figures.set("ranks_digest", *digest);
+      if (!halo.follows_rank_map() && ranks.size() > 1)
+        verdict.notes.emplace_back(
+            "Where the ranks_file is for another number of ranks or boxes, it is not used.");
+    }
     return verdict;
   };
   const bool times_phases = workload.get<bool>("phases") && ranks.size() > 1;
@@ -137,6 +144,33 @@ SkipReason skip_reason(Workload& workload, const Variant& variant,
                          : std::nullopt;
 }
 
+/// Keys with a dot are AMReX's own run-time parameters.
+bool is_amrex_key(const std::string& key) {
+  return key.find('.') != std::string::npos && key.find('[') == std::string::npos;
+}
+
+Values settings_in_effect(const Workload& workload, const Variant& variant) {
+  const bool is_peer = variant.origin == Origin::peer;
+  Values changed;
+  for (const auto& [key, value] : workload) {
+    const bool is_ours = key == "transport" || key.starts_with("gpu_");
+    const bool is_of_storage = key == "padding" || key == "borrowed";
+    const bool is_of_splitting =
+        key == "blocking_factor" && workload.lookup("max_grid_size") == nullptr;
+    // Only the variants on AMReX's arrays are optional.
+    if ((is_peer ? is_ours : is_amrex_key(key)) || (is_of_storage && variant.is_optional) ||
+        is_of_splitting || (key == "transport" && workload.ranks == 1)) {
+      changed.set(key, {});
+    }
+  }
+  if (auto sizes = workload.find<Value::List>("max_grid_size")) {
+    std::ranges::transform(*sizes, workload.get<Value::List>("n_cell"), sizes->begin(),
+                           std::ranges::min);
+    changed.set("max_grid_size", *sizes);
+  }
+  return changed;
+}
+
 void add(HaloVariant variant, bool is_optional = false) {
   add_variant("halo", {variant.name, variant.help, variant.origin, true,
                        is_sum(variant.method) ? "sum" : "fill",
@@ -159,7 +193,11 @@ void add_library_variant(const char* name, Origin origin, HaloMethod method, con
 void add_amrex_variant(const char* name, Origin origin, HaloMethod method, const char* help) {
   const auto make = [origin](const HaloSetup& setup) {
     const auto gpu = current_gpu();
-    return make_amrex_exchange(setup.fields, setup.options, origin == Origin::peer,
+    Values parameters;
+    for (const auto& [key, value] : setup.workload) {
+      if (origin == Origin::peer && is_amrex_key(key)) parameters.set(key, value);
+    }
+    return make_amrex_exchange(setup.fields, setup.options, parameters, origin == Origin::peer,
                                gpu ? gpu->ordinal : -1);
   };
   const auto why_not = [](const Workload& workload, const HaloOptions& options,
@@ -190,7 +228,10 @@ bool register_halo_once() {
                               {"Messages / rank", "messages", Unit::count},
                               {"Sent / rank", "bytes_sent", Unit::bytes}},
                   .how_to_shrink = "lower n_cell, nghost or ncomp, or use more nodes",
-                  .file_digests = {{"boxes_file", "boxes_digest"}}});
+                  .file_digests = {{"boxes_file", "boxes_digest"}, {"ranks_file", "ranks_digest"}},
+                  .implied_values = values_implied_by_file,
+                  .settings_in_effect = settings_in_effect,
+                  .takes_dotted_keys = true});
   add_library_variant("fill", Origin::published, HaloMethod::fill,
                       "Ghosts take the value of their valid point");
   add_library_variant("fill_sync", Origin::published, HaloMethod::fill_sync,
