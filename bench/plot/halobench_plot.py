@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 SCHEMA = 1
 MAX_PANELS = 24
 MAX_BARS = 300
+MAX_RANKED = 10
 # Okabe and Ito's colours, which stay apart under colour blindness. Markers and hatches repeat them.
 COLOURS = ["#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#666666", "#F0E442"]
 MARKERS = "osD^vP*Xh<>"
@@ -54,6 +55,11 @@ class Point:
     scaling_series: int | None
     median: float
     quartiles: tuple[float, float]
+    settings: dict[str, Any]  # as they acted; None for one that the variant ignores
+    origin: str
+    job: str
+    is_part_of_total: bool
+    has_own_setting: bool  # the first in each axis
 
     @property
     def name(self) -> str:
@@ -73,6 +79,7 @@ class Panel:
     points: list[Point]
     x_label: str = ""
     x_of: Callable[[Point], float] | None = None  # none: bars
+    is_ranking: bool = False  # its points are named for their settings, and sorted
 
 
 def group(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
@@ -105,6 +112,11 @@ def read_points(path: Path) -> list[Point]:
                 record.get("series"),
                 float(times["median"]),
                 (float(times["lower_quartile"]), float(times["upper_quartile"])),
+                dict(record.get("settings", {})),
+                record.get("origin", ""),
+                record.get("job", record.get("family", "")),
+                bool(context.get("config", {}).get("table", {}).get("total")),
+                "axes" in context,
             )
             for record in result["results"]
             if (times := record.get("seconds_per_call"))
@@ -218,17 +230,100 @@ def scaling_panels(points: list[Point], _parameter: str | None) -> list[Panel]:
     return panels
 
 
-VIEWS = {"variants": variant_panels, "size": size_panels, "scaling": scaling_panels}
+def setting_of(point: Point, key: str) -> str:
+    """As it is written in a case's name; empty where it is ignored."""
+    if key == "ranks":
+        return str(point.ranks)
+    if point.settings.get(key, "default") is None:
+        return ""
+    value = point.case.get(key, "default")
+    sides = [str(side).lower() for side in (value if isinstance(value, list) else [value])]
+    return sides[0] if len(set(sides)) == 1 else "x".join(sides)
+
+
+def add_up(title: str, parts: list[list[Point]], settings: list[str]) -> list[Panel]:
+    """Ranks the sums over `parts`, each of which is one variant's times on one problem."""
+    varying = [
+        [key for key in settings if len({setting_of(point, key) for point in part} - {""}) > 1]
+        for part in parts
+    ]
+    keys = max(varying, key=len)
+    if set(keys) <= {"ranks"}:
+        return []
+
+    def choice(point: Point, own: list[str]) -> tuple[str, ...]:
+        return tuple(setting_of(point, key) for key in [*own, "ranks"])
+
+    rows: dict[str, Point] = {}
+    for point in parts[varying.index(keys)]:
+        terms = [
+            other
+            for part, own in zip(parts, varying, strict=True)
+            for other in part
+            if choice(other, own) == choice(point, own)
+        ]
+        if len(terms) != len(parts):
+            continue
+        words = [f"{key}={setting_of(point, key)}" for key in keys if setting_of(point, key)]
+        words += ["(yours)"] if point.has_own_setting and not rows else []
+        low, high = (sum(term.quartiles[end] for term in terms) for end in (0, 1))
+        median = sum(term.median for term in terms)
+        total = replace(point, case={"name": " ".join(words)}, median=median, quartiles=(low, high))
+        rows.setdefault(json.dumps([(term.settings, term.ranks) for term in terms]), total)
+    if len(rows) < 2:
+        return []
+    ranked = sorted(rows.values(), key=lambda row: row.median)
+    own = next(iter(rows.values()))
+    shown = [row for place, row in enumerate(ranked) if place < MAX_RANKED or row is own]
+    return [Panel(f"{title}: the best of {len(rows)}", shown, is_ranking=True)]
+
+
+def ranking_panels(points: list[Point], _parameter: str | None) -> list[Panel]:
+    """As the report ranks them: each variant on each problem, or the totals of an imported run."""
+    settings = [*sorted({key for point in points for key in point.settings}), "ranks"]
+
+    def name_of(point: Point) -> str:
+        return " ".join(word for word in point.name.split() if word.split("=")[0] not in settings)
+
+    def problem(point: Point) -> str:
+        rest = {
+            key: value for key, value in point.case.items() if key not in {*settings, *NOT_SIZES}
+        }
+        series = None if point.scaling_series is None else point.ranks
+        return json.dumps([point.machine, point.kind, name_of(point), rest, series], sort_keys=True)
+
+    parts = list(group(points, lambda point: (problem(point), point.variant)).values())
+    panels = []
+    for part in parts:
+        if not part[0].is_part_of_total:
+            panels += add_up(f"{part[0].variant} on {name_of(part[0])}", [part], settings)
+    totalled = [part for part in parts if part[0].is_part_of_total]
+    sides = group(totalled, lambda part: (part[0].machine, part[0].origin == "peer"))
+    for (_, is_peer), side in sides.items():
+        jobs = group(side, lambda part: (problem(part[0]), part[0].job)).values()
+        chosen = [min(job, key=lambda part: part[0].origin != "ours") for job in jobs]
+        panels += add_up("AMReX's total" if is_peer else "halobench's total", chosen, settings)
+    return panels
+
+
+VIEWS = {
+    "variants": variant_panels,
+    "size": size_panels,
+    "scaling": scaling_panels,
+    "ranking": ranking_panels,
+}
 
 
 def choose_panels(points: list[Point], view: str | None, parameter: str | None) -> list[Panel]:
     if view or parameter:
         return VIEWS[view or "size"](points, parameter)
+    if any(point.has_own_setting for point in points) and (panels := ranking_panels(points, None)):
+        return panels
     for name in ("scaling", "size"):
         panels = VIEWS[name](points, None)
         if sum(len(panel.points) for panel in panels) == len(points):
             return panels
-    return variant_panels(points, None)
+    return ranking_panels(points, None) or variant_panels(points, None)
 
 
 def series_of(panel: Panel) -> dict[str, list[Point]]:
@@ -297,6 +392,21 @@ def draw_bars(axes: Axes, panel: Panel) -> None:
     mark_times(axes.xaxis, panel.points)
 
 
+def draw_ranking(axes: Axes, points: list[Point]) -> None:
+    from matplotlib.ticker import EngFormatter
+
+    places = range(len(points))
+    colours = [COLOURS[2], *[COLOURS[0]] * (len(points) - 1)]
+    medians = [point.median for point in points]
+    bars = axes.barh(places, medians, 0.7, xerr=error_bars(points), color=colours)
+    axes.bar_label(bars, [f"{median / medians[0]:.3g}×" for median in medians], padding=3)
+    axes.set_yticks(places, [point.name[:100] for point in points])
+    axes.set_ylim(len(points) - 0.5, -0.5)
+    axes.margins(x=0.15)
+    axes.xaxis.set_major_formatter(EngFormatter(unit="s"))
+    axes.set_xlabel("Time per call")
+
+
 def draw_curves(axes: Axes, panel: Panel, x_of: Callable[[Point], float]) -> None:
     from matplotlib.ticker import EngFormatter, NullLocator
 
@@ -321,6 +431,8 @@ def draw_curves(axes: Axes, panel: Panel, x_of: Callable[[Point], float]) -> Non
 
 
 def count_bars(panel: Panel) -> int:
+    if panel.is_ranking:
+        return len(panel.points) * 5 // 4
     rows = set(map(row_labeller(panel.points), panel.points))
     return 0 if panel.x_of else len(rows) * (len(series_of(panel)) + 1)
 
@@ -340,11 +452,14 @@ def draw(panels: list[Panel]) -> Figure:
         axes = figure.add_subplot(grid[number])
         if panel.x_of:
             draw_curves(axes, panel, panel.x_of)
+        elif panel.is_ranking:
+            draw_ranking(axes, panel.points)
         else:
             draw_bars(axes, panel)
         axes.set_axisbelow(True)
         axes.set_title(textwrap.fill(panel.title[:200], 70), loc="left")
-        axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
+        if not panel.is_ranking:
+            axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
     machines = group((point for panel in panels for point in panel.points), lambda one: one.machine)
     hardware = [name + ("" if own[0].gpus else " (CPU)") for name, own in machines.items()]
     caption = "; ".join(hardware) + ". Medians, with error bars from quartile to quartile."

@@ -120,6 +120,17 @@ class Plots(ProgramTest):
             self.run_config(halo(variants=["fill"], scaling="weak"), ranks=ranks)
         self.assertLessEqual({"Ranks", "1", "2", "fill"}, set(self.texts("results/runs")))
 
+    def test_settings_are_drawn_as_a_ranking(self):
+        config = halo(variants=["fill", "sum_gather"], name="mine", max_grid_size=4)
+        sizes = ",".join(f"{x}x{y}x8" for x in range(1, 6) for y in range(1, 6))
+        result = self.run_config(config, "--axis", f"max_grid_size={sizes}").result
+        self.write("run.json", with_times(result, range(52, 0, -1)))
+        texts = self.texts("run.json")
+        rows = [text for text in texts if text.startswith("max_grid_size=")]
+        self.assertEqual(len(rows), 2 * 11)
+        self.assertEqual((rows[0], rows[10]), ("max_grid_size=5x5x8", "max_grid_size=4 (yours)"))
+        self.assertIn("fill on mine: the best of 26", texts)
+
     def test_runs_that_differ_get_bars_of_their_own(self):
         for fact, _, labels in write_differing_runs(self):
             self.write(f"{fact}/._1.json", b"\0\5")
