@@ -65,8 +65,11 @@ elseif(Kokkos_DEVICES MATCHES SYCL)
 else()
   target_sources(halobench_kernels PRIVATE halobench/halo/detail/launch_cpu.cpp)
   # Each row is vectorized already. GCC would also try across rows, with alias tests on every tile.
-  set_source_files_properties(halobench/halo/detail/launch_cpu.cpp PROPERTIES
-    COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-vectorize>)
+  # Most tiles are a few rows, so the other optimizations cost more to set up than they save.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    set_property(SOURCE halobench/halo/detail/launch_cpu.cpp PROPERTY COMPILE_OPTIONS
+      -fno-tree-loop-vectorize -fno-version-loops-for-strides -fno-unswitch-loops -fno-ivopts)
+  endif()
 endif()
 add_library(halobench::kernels ALIAS halobench_kernels)
 target_include_directories(halobench_kernels PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)

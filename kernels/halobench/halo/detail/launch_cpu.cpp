@@ -1,5 +1,6 @@
 #include <array>
 #include <cstddef>
+#include <utility>
 
 #include "halobench/halo/detail/launch.hpp"
 #include "halobench/halo/detail/operations.hpp"
@@ -10,6 +11,8 @@ namespace {
 // In place of a row's width, where that is known only at run time.
 constexpr int any_width = 0;
 constexpr int any_stride = -1;  ///< and its points may have gaps between them
+
+constexpr int widest_constant = 8;  ///< of the rows at an x face, for a sum into four ghosts
 
 /// `Width` neighbouring points, `i` along a row.
 template <int Width, bool HasGaps = false>
@@ -88,27 +91,20 @@ template <class T, class Op, std::size_t Count, int Width>
 
 /// The usual ghost widths become constants, as a loop over a few points costs more than their
 /// copies.
-template <class T, class Op, std::size_t Count>
-void choose_width(const Blocks<T>& blocks, const Tile& tile) {
-  switch (tile.width) {
-    case 1:
-      return apply_to_rows<T, Op, Count, 1>(blocks, tile);
-    case 2:
-      return apply_to_rows<T, Op, Count, 2>(blocks, tile);
-    case 3:
-      return apply_to_rows<T, Op, Count, 3>(blocks, tile);
-    case 4:
-      return apply_to_rows<T, Op, Count, 4>(blocks, tile);
-    default:
-      return apply_to_rows<T, Op, Count, any_width>(blocks, tile);
-  }
+template <class T, class Op, std::size_t Count, int... Widths>
+void choose_width(const Blocks<T>& blocks, const Tile& tile,
+                  std::integer_sequence<int, Widths...> /*from 0*/) {
+  static_assert(any_width == 0);
+  static constexpr std::array by_width{&apply_to_rows<T, Op, Count, Widths>...};
+  by_width[tile.width < std::ssize(by_width) ? tile.width : any_width](blocks, tile);
 }
 
 template <class T, class Op>
 void apply_to_tile(const Blocks<T>& blocks, const Tile& tile, bool has_column_strides) {
   const auto with_count = [&]<std::size_t Count>() {
     if (has_column_strides) return apply_to_rows<T, Op, Count, any_stride>(blocks, tile);
-    choose_width<T, Op, Count>(blocks, tile);
+    choose_width<T, Op, Count>(blocks, tile,
+                               std::make_integer_sequence<int, widest_constant + 1>());
   };
   if constexpr (Op::operand_count != 0) {
     with_count.template operator()<Op::operand_count>();
