@@ -34,7 +34,7 @@ def write_differing_runs(test):
 
 class Report(ProgramTest):
     def test_machines_and_published_figures_stand_side_by_side(self):
-        ours = json.loads((STORED / "perlmutter.json").read_text())
+        ours = json.loads((ROOT / "tests/data/perlmutter-0.3.json").read_text())
         other = copy.deepcopy(ours)
         other["context"]["device"] = "Other|GPU"
         other["results"][0]["seconds_per_call"]["median"] = 42e-6
@@ -47,7 +47,7 @@ class Report(ProgramTest):
     def test_other_work_is_not_set_beside_a_published_figure(self):
         text = self.call(
             "report",
-            STORED / "perlmutter-dense.json",
+            ROOT / "tests/data/perlmutter-dense-0.3.json",
             STORED / "manifold.json",
             ROOT / "results/published",
         ).stdout

@@ -75,7 +75,7 @@ class Tables(ProgramTest):
         def headers(*more):
             return table_rows(self.call("report", stored, *more).stdout)[0]
 
-        stored = ROOT / "results/epyc-2-cores/perlmutter.json"
+        stored = ROOT / "tests/data/perlmutter-0.3.json"
         self.assertEqual(len(headers()), 8)
         self.assertLess({*headers(), "Of copy", "Plan"}, set(headers("--columns", "all")))
         self.assertEqual(headers("--columns", "gb/s,per-call")[4:], ["GB/s", "Per call"])
