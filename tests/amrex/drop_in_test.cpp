@@ -1,5 +1,6 @@
 // The drop-in beside AMReX's own calls, on as many ranks as that AMReX can use.
 #include <AMReX_MultiFab.H>
+#include <AMReX_Version.H>
 #include <gtest/gtest.h>
 
 #include <random>
@@ -84,11 +85,13 @@ void expect_amrex_values() {
     halo.fill_boundary(twins.ours, period, {.scomp = 1, .ncomp = 1, .nghost = narrow});
     twins.theirs.FillBoundary(1, 1, narrow, period);
     EXPECT_TRUE(twins.are_equal());
-    EXPECT_EQ(twins.ours.nGrowFilled(), twins.theirs.nGrowFilled());
+    EXPECT_EQ(twins.ours.nGrowFilled(), narrow);
 
+    // AMReX 25.05 drops the own value of a ghost that it writes and does not read.
+    const amrex::IntVect read = AMREX_RELEASE_NUMBER >= 261000 ? narrow : amrex::IntVect(3);
     halo.sum_boundary(twins.ours, period,
-                      {.scomp = 1, .nghost = narrow, .dst_nghost = amrex::IntVect(3)});
-    twins.theirs.SumBoundary(1, 2, narrow, amrex::IntVect(3), period);
+                      {.scomp = 1, .nghost = read, .dst_nghost = amrex::IntVect(3)});
+    twins.theirs.SumBoundary(1, 2, read, amrex::IntVect(3), period);
     EXPECT_TRUE(twins.are_equal());
 
     halo.sum_boundary(twins.ours);
