@@ -1,5 +1,6 @@
 #include <mpi.h>
 
+#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
@@ -7,6 +8,7 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <thread>
 
 #include "command_line.hpp"
 #include "compare/compare.hpp"
@@ -16,6 +18,7 @@
 #include "core/launch_environment.hpp"
 #include "core/ranks.hpp"
 #include "halobench/input_error.hpp"
+#include "halobench/rank_left_error.hpp"
 #include "launch/ab.hpp"
 #include "launch/sweep.hpp"
 #include "report/report.hpp"
@@ -34,6 +37,10 @@ constexpr int exit_bad_input = 2;
   std::string cause = "unknown error";
   try {
     if (const auto error = std::current_exception()) std::rethrow_exception(error);
+  } catch (const RankLeftError& error) {
+    // The rank that left knows the cause. It must get to say so, and will then end this one.
+    std::this_thread::sleep_for(std::chrono::seconds(10));
+    cause = error.what();
   } catch (const std::exception& error) {
     cause = error.what();
   } catch (...) {  // NOLINT(bugprone-empty-catch): the cause stays unknown

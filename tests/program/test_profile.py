@@ -48,7 +48,8 @@ class Profile(ProgramTest):
             for name in ("pack", "send", "copy", "wait", "unpack")
         ]
         self.assertEqual({region["calls"] for region in [call, *parts]}, {3})
-        inside = sum(part["inclusive"]["mean"] for part in parts)
+        # Messages are unpacked within the wait, as they arrive.
+        inside = sum(part["inclusive"]["mean"] for part in parts[:-1])
         self.assertAlmostEqual(call["inclusive"]["mean"], call["exclusive"]["mean"] + inside, 9)
         for times in (call["inclusive"], call["exclusive"]):
             self.assertTrue(0 < times["min"] <= times["mean"] <= times["max"])
@@ -88,7 +89,7 @@ class Profile(ProgramTest):
         for rank in tracks:
             calls, kernels = (
                 [event for event in events if event["pid"] == rank and event["name"] == name]
-                for name in ('halo/a"b\n/sum_gather', "halobench::halo::gather")
+                for name in ('halo/a"b\n/sum_gather', "halobench::halo::send")
             )
             self.assertEqual(len(calls), 3)
             for call, kernel in zip(calls, kernels, strict=True):

@@ -16,6 +16,7 @@ class Results(ProgramTest):
             kind = listing.split(":")[0].replace("\\", "")
             rows = table_rows(listing)
             offered |= {(kind, row[0]) for row in rows if row[1] in ("published", "ours")}
+        offered -= {("halo", "fill_on_amrex"), ("halo", "sum_on_amrex")}  # only when named
         self.assertLessEqual({("halo", variant) for variant in OUR_VARIANTS}, offered)
         self.assertEqual({(one["kind"], one["variant"]) for one in outcome.records}, offered)
         has_managed = outcome.result["context"]["managed_memory"]["built"]

@@ -64,10 +64,10 @@ class StagedChannel final : public BufferChannel {
 
  protected:
   void post(const Payload& payload) override {
-    for (const Piece& piece : pieces.receives)
+    for (const MessagePiece& piece : pieces.receives)
       receiving.receive(host_inbox_.data() + piece.offset, piece.size, MPI_BYTE, piece.peer);
     for (auto first = pieces.sends.begin(); first != pieces.sends.end();) {
-      const auto last = std::find_if(first + 1, pieces.sends.end(), [&](const Piece& piece) {
+      const auto last = std::find_if(first + 1, pieces.sends.end(), [&](const MessagePiece& piece) {
         return piece.offset + piece.size - first->offset > stage_bytes_;
       });
       copy(down_, host_outbox_, outbox, first->offset,

@@ -31,7 +31,7 @@ struct Payload {
   /// The messages are sent empty, and what arrives is dropped.
   bool is_empty = false;
 
-  [[nodiscard]] int bytes_of(const Piece& piece) const {
+  [[nodiscard]] int bytes_of(const MessagePiece& piece) const {
     if (is_empty) return 0;
     if (sent_bytes.empty()) return piece.size;
     return static_cast<int>(
@@ -66,7 +66,7 @@ class Channel {
 
  protected:
   /// `signals` is how many more sends than pieces a call makes.
-  Channel(Connection& connection, MessageLists<Piece> all, std::size_t signals = 0);
+  Channel(Connection& connection, MessageLists<MessagePiece> all, std::size_t signals = 0);
 
   /// Posts a receive and a send for each piece, in order.
   virtual void post(const Payload& payload);
@@ -77,7 +77,7 @@ class Channel {
 
   /// Memory that MPI uses, which goes only after the requests.
   std::shared_ptr<const void> buffers;
-  MessageLists<Piece> pieces;
+  MessageLists<MessagePiece> pieces;
   Requests sending;
   Requests receiving;
 

@@ -21,11 +21,11 @@ class DatatypeChannel final : public Channel {
     }
     const Datatypes& used = payload.types != nullptr ? *payload.types : *types_;
     for (std::size_t at = 0; at < used.pieces.receives.size(); ++at) {
-      const Piece& piece = used.pieces.receives[at];
+      const MessagePiece& piece = used.pieces.receives[at];
       receiving.receive(payload.field + piece.offset, 1, used.types.receives[at], piece.peer);
     }
     for (std::size_t at = 0; at < used.pieces.sends.size(); ++at) {
-      const Piece& piece = used.pieces.sends[at];
+      const MessagePiece& piece = used.pieces.sends[at];
       sending.send(payload.field + piece.offset, 1, used.types.sends[at], piece.peer);
     }
   }
@@ -35,11 +35,11 @@ class DatatypeChannel final : public Channel {
   void post_empty() {
     const auto dropped = std::make_shared<std::vector<std::vector<std::byte>>>();
     buffers = dropped;
-    for (const Piece& piece : pieces.receives) {
+    for (const MessagePiece& piece : pieces.receives) {
       receiving.receive(dropped->emplace_back(piece.size).data(), piece.size / types_->value_bytes,
                         types_->value_type, piece.peer);
     }
-    for (const Piece& piece : pieces.sends)
+    for (const MessagePiece& piece : pieces.sends)
       sending.send(nullptr, 0, types_->value_type, piece.peer);
   }
 

@@ -71,7 +71,8 @@ Datatypes::~Datatypes() {
 }
 
 void Datatypes::add(const std::vector<StridedMessage>& messages, int max_size,
-                    std::vector<Piece>& to_pieces, std::vector<MPI_Datatype>& to_types) const {
+                    std::vector<MessagePiece>& to_pieces,
+                    std::vector<MPI_Datatype>& to_types) const {
   for (int number = 0; number < std::ssize(messages); ++number) {
     for (std::vector<StridedBlock>& blocks : cut(messages[number].blocks, max_size)) {
       std::int64_t size = 0;

@@ -17,14 +17,14 @@ class Datatypes {
   Datatypes(const Datatypes&) = delete;
   Datatypes& operator=(const Datatypes&) = delete;
 
-  MessageLists<Piece> pieces;
+  MessageLists<MessagePiece> pieces;
   MessageLists<MPI_Datatype> types;
   int value_bytes;
   MPI_Datatype value_type;
 
  private:
-  void add(const std::vector<StridedMessage>& messages, int max_size, std::vector<Piece>& to_pieces,
-           std::vector<MPI_Datatype>& to_types) const;
+  void add(const std::vector<StridedMessage>& messages, int max_size,
+           std::vector<MessagePiece>& to_pieces, std::vector<MPI_Datatype>& to_types) const;
   [[nodiscard]] MPI_Datatype type_of(const StridedBlock& block) const;
   [[nodiscard]] MPI_Datatype type_of(const std::vector<StridedBlock>& blocks) const;
 };

@@ -49,7 +49,7 @@ inline std::int64_t buffer_size(const std::vector<Message>& messages) {
 }
 
 /// The part of a message that one MPI call carries.
-struct Piece {
+struct MessagePiece {
   int message;
   int peer;
   std::int64_t offset;  ///< in the buffer
@@ -58,9 +58,10 @@ struct Piece {
 };
 
 /// An empty message is one empty piece.
-inline std::vector<Piece> cut_into_pieces(const std::vector<Message>& messages, int max_bytes) {
+inline std::vector<MessagePiece> cut_into_pieces(const std::vector<Message>& messages,
+                                                 int max_bytes) {
   const std::int64_t max_size = max_bytes - max_bytes % int{sizeof(double)};
-  std::vector<Piece> pieces;
+  std::vector<MessagePiece> pieces;
   for (int number = 0; number < std::ssize(messages); ++number) {
     const auto& [peer, offset, size] = messages[number];
     for (std::int64_t done = 0; done == 0 || done < size; done += max_size) {

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "halobench/input_error.hpp"
+#include "halobench/rank_left_error.hpp"
 
 namespace halobench::detail {
 
@@ -70,8 +71,8 @@ std::span<const int> Requests::take_completed() {
     if (requests_[at] == MPI_REQUEST_NULL || !connection_.has_left(entry.peer, entry.step))
       continue;
     connection_.fail(std::make_exception_ptr(
-        std::runtime_error("halobench: rank " + std::to_string(entry.peer) +
-                           " failed, or destroyed its plan, before it completed this call")));
+        RankLeftError("rank " + std::to_string(entry.peer) +
+                      " failed, or destroyed its plan, before it completed this call")));
   }
   return {};
 }

@@ -8,7 +8,8 @@ namespace halobench::detail {
 namespace {
 
 /// Within the node, an empty message says that the values are in the window.
-std::vector<Piece> pieces_of(std::vector<Message> messages, const Node& node, int max_bytes) {
+std::vector<MessagePiece> pieces_of(std::vector<Message> messages, const Node& node,
+                                    int max_bytes) {
   for (Message& message : messages) {
     if (node.has(message.peer)) message.size = 0;
   }
