@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 from support import ROOT, ProgramTest, column, halo, python_with, table_rows, with_times
 
 STORED = ROOT / "results/epyc-2-cores"
+QUOKKA = ROOT / "tests/data/quokka-0.3.json"
 NAMES = ["=1+1", "a|b", 'x\n"y",z', "<b>$a_$</b>", " @SUM(A1)", "-2"]
 
 
@@ -68,7 +69,7 @@ class Report(ProgramTest):
                 self.assertIn(label, row[fact])
 
     def test_the_hidden_files_of_macos_are_no_results(self):
-        self.write("runs/r.json", (STORED / "quokka.json").read_text())
+        self.write("runs/r.json", (QUOKKA).read_text())
         table = self.call("report", "runs").stdout
         self.write("runs/._r.json", b"\0\5\26\7Mac OS X")
         self.assertEqual(self.call("report", "runs").stdout, table)
@@ -90,7 +91,7 @@ class Report(ProgramTest):
         self.assertIn("Sinn", rows[6]["published"])
 
     def test_a_result_saved_again_by_an_editor_reads_the_same(self):
-        path = STORED / "quokka.json"
+        path = QUOKKA
         text = json.dumps(json.loads(path.read_text()), indent=2).replace("\n", "\r\n")
         again = self.call("report", self.write("r.json", "\ufeff" + text)).stdout
         self.assertEqual(again, self.call("report", path).stdout)
@@ -148,7 +149,7 @@ class Plots(ProgramTest):
         self.program = self.python
         bare = ["-I", "-S", ROOT / "bench/plot/halobench_plot.py"]
         self.assertIn("--view", self.call(*bare, "--help").stdout)
-        outcome = self.call(*bare, STORED / "quokka.json", "--out", "p.png", status=2)
+        outcome = self.call(*bare, QUOKKA, "--out", "p.png", status=2)
         self.assert_refusal(outcome, "matplotlib")
 
     def test_names_stay_text(self):
@@ -156,12 +157,12 @@ class Plots(ProgramTest):
         self.assertLessEqual({"=1+1", "<b>$a_$</b>"}, set(self.texts("results/runs")))
 
     def test_png_and_refusals(self):
-        self.plot(STORED / "quokka.json", "--out", "p.png")
+        self.plot(QUOKKA, "--out", "p.png")
         self.assertEqual((self.folder / "p.png").read_bytes()[1:4], b"PNG")
         for arguments, word in [
-            ([STORED / "quokka.json", "--out", "p.png"], "--force"),
+            ([QUOKKA, "--out", "p.png"], "--force"),
             ([self.write("odd.json", "{"), "--out", "q.png"], "odd.json"),
             ([ROOT / "results/published", "--out", "q.png"], "no timed record"),
-            ([STORED / "quokka.json", "--out", "q.png", "--view", "scaling"], "--view variants"),
+            ([QUOKKA, "--out", "q.png", "--view", "scaling"], "--view variants"),
         ]:
             self.assert_refusal(self.plot(*arguments, status=2), word)
