@@ -1,12 +1,12 @@
 #pragma once
 
-#include "halobench/deposit/detail/direct.hpp"
+#include "halobench/deposit/detail/slice/direct.hpp"
 #include "halobench/platform/launch.hpp"
 
 namespace halobench {
 
 /// The published baseline: a thread for each particle, and atomic adds to the grid.
-template <class Physics, int Order = 2>
+template <DepositPhysics Physics, int Order = 2>
 class GlobalDeposit {
  public:
   /// Throws InputError.

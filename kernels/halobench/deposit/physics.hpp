@@ -1,10 +1,11 @@
 #pragma once
 
 #include <Kokkos_Core.hpp>
+#include <concepts>
 #include <cstdint>
 
-// What a deposit is told: the physics, its particles and its planes. docs/library.md has an
-// example.
+// What a deposit is told: the physics, its particles and its planes. docs/library-deposition.md has
+// an example.
 namespace halobench {
 
 template <int Count>
@@ -39,6 +40,32 @@ struct PlainPhysics {
   }
 };
 
+namespace detail {
+
+/// Stands for the cells that `combine` is given.
+struct AnyCell {
+  [[nodiscard]] KOKKOS_FUNCTION static double value(int /*moment*/) { return 0; }
+  [[nodiscard]] KOKKOS_FUNCTION static double d_dx(int /*moment*/) { return 0; }
+  [[nodiscard]] KOKKOS_FUNCTION static double d_dy(int /*moment*/) { return 0; }
+};
+
+}  // namespace detail
+
+/// What a deposit in a slice needs of its physics. `PlainPhysics` supplies all but `moments`.
+template <class P>
+concept DepositPhysics = std::copy_constructible<P> && (P::attribute_count >= 0) &&
+                         (P::moment_count > 0) && (P::field_count >= 0) && (P::output_count > 0) &&
+                         requires(const P physics, Doubles<P::attribute_count> attributes,
+                                  Doubles<P::field_count> fields) {
+                           { P::has_derivatives } -> std::convertible_to<bool>;
+                           {
+                             physics.moments(1.0, attributes)
+                           } -> std::convertible_to<Moments<P::moment_count>>;
+                           {
+                             physics.combine(detail::AnyCell{}, fields)
+                           } -> std::convertible_to<Doubles<P::output_count>>;
+                         };
+
 /// Device arrays of `count` values each, which the caller owns.
 template <int Attributes>
 struct Particles {
@@ -49,7 +76,9 @@ struct Particles {
   double* weight = nullptr;
   Kokkos::Array<const double*, Attributes> attributes{};
 
-  [[nodiscard]] Particles<0> without_attributes() const { return {count, x, y, weight}; }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Particles<0> without_attributes() const {
+    return {count, x, y, weight};
+  }
 
   template <class Visit>
   KOKKOS_FORCEINLINE_FUNCTION void for_each_array(Visit visit) const {

@@ -1,11 +1,12 @@
 #pragma once
 
-#include "halobench/deposit/detail/fixed_point_grid.hpp"
-#include "halobench/deposit/detail/tiled.hpp"
+#include "halobench/deposit/detail/exact.hpp"
+#include "halobench/deposit/detail/slice/engine.hpp"
+#include "halobench/deposit/detail/slice/fixed_point_grid.hpp"
 #include "halobench/platform/launch.hpp"
 
 #ifndef HALOBENCH_NO_FUSED_MULTIPLY_ADD
-#error "fused multiply-add would change the bits: link halobench::reproducible, which turns it off"
+#error "fused multiply-add would change the bits: give this file to halobench_reproducible_sources"
 #endif
 
 namespace halobench {
@@ -16,9 +17,11 @@ namespace halobench {
 /// The sums' scale follows from the largest moments, which only a pass over the particles can tell.
 /// A call tries the last call's scale, and sums again if that was not the right one. So keep one
 /// object for each species. The result never depends on earlier calls.
-template <class Physics, int Order = 2, Schedule How = native_schedule>
+template <DepositPhysics Physics, int Order = 2, Schedule How = native_schedule>
 class ReproducibleDeposit {
   using Grid = detail::FixedPointGrid<Physics, How>;
+  using Sink = typename Grid::Sink;
+  using Job = detail::SliceJob<Physics, Order, Sink>;
 
  public:
   /// Throws InputError.
@@ -26,24 +29,22 @@ class ReproducibleDeposit {
                       const DepositTuning& tuning = {})
       : calls_(space, slice, physics, detail::FusedMultiplyAdd::refused),
         grid_(space, calls_.locator()),
-        tiled_(calls_.locator(), tuning, grid_.bytes()) {}
+        tiled_(detail::make_slice_engine<Job, How>(calls_.locator(), tuning, grid_.bytes()),
+               MPI_COMM_NULL) {}
 
   /// Fences `space`.
   DepositCounts run(const ExecutionSpace& space, const ParticlesOf<Physics>& particles,
                     const Planes<Physics>& planes) {
     const ToolRegion region("halobench::deposit::reproducible");
-    const Step step{space, tiled_.is_serial(particles.count) ? Runner::serial : Runner::device};
-    for (;;) {
-      const auto sources = calls_.begin(space, particles);
-      const auto sink = grid_.open(step, scales_);
-      tiled_.sum(space, sources, sink);
-      const DepositCounts counts = calls_.tally().collect(space);
-      if (update_scales(particles.count)) continue;
-      grid_.add_to_outputs(step, sink, sources.physics, sources.locator, planes);
-      calls_.retire(space, sources, counts);
-      space.fence("halobench::deposit::reproducible");
-      return counts;
-    }
+    const bool is_serial =
+        How == Schedule::cpu && particles.count <= cpu_tuning::deposit_serial_particles;
+    const Step step{space, is_serial ? Runner::serial : Runner::device};
+    const auto sources = calls_.sources_of(particles);
+    const DepositCounts counts =
+        tiled_.run(step, calls_.tally(), sources, Outputs{*this, step, sources, planes});
+    calls_.retire(space, sources, counts);
+    space.fence("halobench::deposit::reproducible");
+    return counts;
   }
 
   /// Does only the binning that `run` includes, so that it can be timed.
@@ -54,23 +55,32 @@ class ReproducibleDeposit {
   [[nodiscard]] std::int64_t workspace_bytes() const { return tiled_.bytes() + grid_.bytes(); }
 
  private:
-  /// Returns whether any scale changed. A moment that was zero throughout is right at any scale.
-  bool update_scales(std::int64_t particles) {
-    bool has_changed = false;
-    for (int m = 0; m < Physics::moment_count; ++m) {
-      const int exponent = calls_.tally().largest_exponents()[m];
-      const detail::Scale scale(exponent, particles);
-      if (exponent == 0 || scale == scales_[m]) continue;
-      scales_[m] = scale;
-      has_changed = true;
+  /// The grid of one call, for the engine.
+  struct Outputs {
+    ReproducibleDeposit& deposit;
+    const Step& step;
+    const detail::Sources<Physics>& sources;
+    const Planes<Physics>& planes;
+
+    [[nodiscard]] Sink open(const Kokkos::Array<detail::Scale, Job::moment_count>& scales) const {
+      return deposit.grid_.open(step, scales);
     }
-    return has_changed;
-  }
+    [[nodiscard]] bool round_first(const Sink& sink) const {
+      deposit.grid_.add_to_outputs(step, sink, sources.physics, sources.locator, planes);
+      return deposit.calls_.tally().met_faint();
+    }
+    void round_further(const Sink& sink, bool has_sums) const {
+      if (has_sums) {
+        deposit.grid_.add_to_outputs(step, sink, sources.physics, sources.locator, planes);
+      } else {
+        deposit.grid_.close_unused();
+      }
+    }
+  };
 
   detail::Calls<Physics, Order, ReproducibleDeposit> calls_;
   Grid grid_;
-  detail::Tiled<Physics, Order, typename Grid::Sink, How> tiled_;
-  Kokkos::Array<detail::Scale, Physics::moment_count> scales_;
+  detail::ExactTiled<detail::SliceKernel<Job, How>, How> tiled_;
 };
 
 }  // namespace halobench

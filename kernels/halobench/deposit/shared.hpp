@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "halobench/deposit/detail/direct.hpp"
-#include "halobench/deposit/detail/shared_tiles.hpp"
+#include "halobench/deposit/detail/slice/direct.hpp"
+#include "halobench/deposit/detail/slice/shared_tiles.hpp"
 #include "halobench/input_error.hpp"
 #include "halobench/platform/launch.hpp"
 
@@ -11,7 +11,7 @@ namespace halobench {
 
 /// HiPACE++'s tiles. On a GPU, a team sums a tile in scratch memory, which also caches the fields.
 /// On a CPU, threads take tiles of one colour at a time, and need no atomics.
-template <class Physics, int Order = 2, Schedule How = native_schedule>
+template <DepositPhysics Physics, int Order = 2, Schedule How = native_schedule>
 class SharedDeposit {
   using Stencil = detail::DirectStencil<Physics, Order>;
 

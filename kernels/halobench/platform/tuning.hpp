@@ -31,8 +31,8 @@ inline constexpr int sort_items_per_thread = 4096;
 /// A pass of the radix sort takes up to this many bits, so that its counters stay in L1.
 inline constexpr int sort_digit_bits = 11;
 
-/// Up to this many particles, one thread deposits them into a slice without binning.
-inline constexpr int slice_serial_particles = 1024;
+/// Up to this many particles, one thread deposits them without binning.
+inline constexpr int deposit_serial_particles = 1024;
 /// A slice's tile is 2^7 cells wide, so that particles in rows are read as long runs.
 inline constexpr int slice_tile_width_shift = 7;
 /// Its sums take up to this much, so that they stay in L2.
@@ -42,14 +42,12 @@ inline constexpr int slice_cells_per_lone_particle = 32;
 inline constexpr int slice_exact_cells_per_lone_particle = 12;
 /// A crowded tile is cut into tasks of no fewer chunks than this, as each task empties a whole
 /// tile.
-inline constexpr int slice_least_chunks_per_task = 128;
+inline constexpr int deposit_least_chunks_per_task = 128;
 
-/// Up to this many particles, one thread deposits them into boxes without sorting.
-inline constexpr int mesh_serial_particles = 2048;
-/// Particles are sorted into up to this many ranges of storage, which takes one pass.
-inline constexpr int mesh_sort_bins = 2048;
-/// A thread's private sums of rows that other threads add to as well. They stay in L2.
-inline constexpr unsigned mesh_row_cache_bytes = 256 << 10;
+/// A box's tile spans 2^shift cells. Its sums then stay in L2.
+inline constexpr std::array<int, 3> box_tile_shift{4, 3, 3};
+/// Clearing and emptying this many points of such a tile costs as much as adding a term without it.
+inline constexpr int box_points_per_lone_term = 3;
 
 }  // namespace cpu_tuning
 

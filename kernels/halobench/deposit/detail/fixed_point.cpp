@@ -17,7 +17,7 @@ bool flushes_subnormals() {
 
 }  // namespace
 
-Scale::Scale(int largest_exponent, std::int64_t terms) {
+Scale::Scale(int largest_exponent, std::int64_t terms, double lift) : inverse_lift_(1 / lift) {
   // In steps of eight times, so that data which changes slowly keeps its scale.
   constexpr int step = 3;
   constexpr int bias = 1022;

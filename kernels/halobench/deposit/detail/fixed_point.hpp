@@ -13,6 +13,10 @@ inline constexpr int high_word_bits = 49;
 inline constexpr int low_word_bits = 50;
 inline constexpr int fraction_bits = high_word_bits + low_word_bits;
 
+/// A term below this, once scaled, is faint: it can have digits below the quantum.
+inline constexpr double faint_bound = 0x1p52 / 0x1p99;
+static_assert(fraction_bits == 99);
+
 /// The words of this many terms add up without a carry.
 inline constexpr int max_terms_per_word = (1 << (63 - high_word_bits)) - 1;
 
@@ -67,6 +71,11 @@ struct alignas(16) FixedPoint {
     *reinterpret_cast<Whole*>(this) += Whole{more.high} << 64 | more.low;
   }
 
+  /// Whether half a quantum is more than a rounding of this sum would be.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_faint() const {
+    return Kokkos::abs(to_double()) < 0x1p52;
+  }
+
   /// The number of quanta as a double. It is rounded at most twice.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double to_double() const {
     return static_cast<double>(static_cast<std::int64_t>(high + (low >> 63))) * 0x1p64 +
@@ -77,21 +86,24 @@ struct alignas(16) FixedPoint {
 /// A power of two above every term of a sum. It does not depend on the order of the terms.
 class Scale {
  public:
-  /// For `terms` terms in all, none with a biased exponent above `largest_exponent`. Throws
+  /// For `terms` terms in all, none with a biased exponent above `largest_exponent`. They have been
+  /// multiplied by `lift`, a power of two that `value_of` takes out again. Throws
   /// std::runtime_error if the scale is subnormal and this program flushes such numbers.
-  explicit Scale(int largest_exponent = 0, std::int64_t terms = 0);
+  Scale(int largest_exponent, std::int64_t terms, double lift = 1);
+  Scale() : Scale(0, 0) {}
 
   bool operator==(const Scale&) const = default;
 
   /// Takes every term to below 1.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double factor() const { return inverse_; }
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double value_of(const FixedPoint& sum) const {
-    return sum.to_double() * 0x1p-35 * unit_;
+    return sum.to_double() * 0x1p-35 * unit_ * inverse_lift_;
   }
 
  private:
   double inverse_;
   double unit_;  ///< 2^35 quanta: one quantum could underflow
+  double inverse_lift_;
 };
 
 }  // namespace halobench::detail

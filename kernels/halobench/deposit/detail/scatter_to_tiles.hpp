@@ -1,28 +1,17 @@
 #pragma once
 
-#include "halobench/deposit/detail/sources.hpp"
-#include "halobench/deposit/detail/tile_bins.hpp"
+#include "halobench/deposit/detail/binned.hpp"
 
 namespace halobench::detail {
 
-/// The particles by tile, as the kernels that sum a task see them.
-template <class Physics>
-struct Binned {
-  Sources<Physics> sources;
-  Tiling tiling;
-  const Task* tasks;
-  Piece* pieces;
-  Source<Physics::moment_count>* copies;
-};
-
 /// Binning's second pass, which puts the pieces and copies where the first pass made room. Of the
-/// particles that are in no piece, it counts those that do not deposit. `Tag` keeps apart the
-/// kernels of callers with different floating-point flags.
-template <class Physics, Schedule How, class Tag>
+/// particles that are in no piece, it counts those that do not deposit.
+template <class Job, Schedule How>
 struct ScatterToTiles {
+  using Source = typename Job::Source;
   using Dealt = Chunks<How>;
 
-  Binned<Physics> binned;
+  Binned<Job> binned;
   Dealt chunks;
 
   KOKKOS_FUNCTION void operator()(const Team& team) const {
@@ -49,40 +38,45 @@ struct ScatterToTiles {
     }
     int alive = 0;
     for (; off_grid.members != 0; off_grid.members &= off_grid.members - 1) {
-      if (binned.sources.particles.weight[chunk * chunk_size + off_grid.lowest()] != 0) ++alive;
+      if (binned.sources.is_alive(chunk * chunk_size + off_grid.lowest())) ++alive;
     }
     if (alive > 0) binned.sources.tally.reject(alive);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void copy(int first, int lanes, int team) const {
     int* const cursors = chunks.counters_of(team, true);
-    const Sources<Physics>& sources = binned.sources;
+    const auto& sources = binned.sources;
     // Not an array of sources, whose odd stride would keep the loop from vectorizing.
-    Kokkos::Array<Doubles<Dealt::lanes_per_thread>, 2> positions;
-    Kokkos::Array<Doubles<Physics::moment_count>, Dealt::lanes_per_thread> moments;
+    Kokkos::Array<Doubles<Dealt::lanes_per_thread>, Source::size> values;
     Kokkos::Array<int, Dealt::lanes_per_thread> tiles;
     int depositing = 0;
     for (int lane = 0; lane < lanes; ++lane) {
-      Source<Physics::moment_count> source;
+      Source source;
       depositing += sources.load(first + lane, source) ? 1 : 0;
-      for (int axis = 0; axis < 2; ++axis) positions[axis][lane] = source.position[axis];
-      for (int m = 0; m < Physics::moment_count; ++m) moments[lane][m] = source.moments[m];
+      HALOBENCH_UNROLL
+      for (int at = 0; at < Source::size; ++at) values[at][lane] = source[at];
     }
-    for (int lane = 0; lane < lanes; ++lane) {
-      tiles[lane] = binned.tiling.tile_of(sources.particles.x[first + lane],
-                                          sources.particles.y[first + lane]);
-    }
+    const auto source_of = [&](int lane) {
+      Source source;
+      HALOBENCH_UNROLL
+      for (int at = 0; at < Source::size; ++at) source[at] = values[at][lane];
+      return source;
+    };
+    binned.note_faint(first, lanes, source_of);
+    binned.tiling.find(sources.positions(), first, lanes, tiles.data());
     for (int lane = 0; lane < lanes; ++lane) {
       if (lane % particles_per_line == 0) {
-        sources.particles.for_each_array(
-            [&](const double* array) { prefetch(&array[first + lane], 1024); });
+        sources.for_each_array([&](const double* array) { prefetch(&array[first + lane], 1024); });
       }
-      if (tiles[lane] == Tiling::no_tile) continue;
-      auto* const slot = &binned.copies[Dealt::advance(cursors[tiles[lane]])];
-      *slot = {{positions[0][lane], positions[1][lane]}, moments[lane]};
-      prefetch(slot, 128);
+      if (tiles[lane] == no_tile) {
+        if (sources.is_alive(first + lane)) sources.tally.reject();
+        continue;
+      }
+      Source& slot = binned.copies[Dealt::advance(cursors[tiles[lane]])];
+      slot = source_of(lane);
+      prefetch(&slot, 128);
+      if (depositing < lanes) binned.count(first + lane);
     }
-    for (int lane = 0; depositing < lanes && lane < lanes; ++lane) sources.count(first + lane);
   }
 };
 

@@ -12,15 +12,14 @@ TallyView Tally::restart(const ExecutionSpace& space) const {
   return {counters_.data()};
 }
 
-DepositCounts Tally::collect(const ExecutionSpace& space) const {
+DepositCounts Tally::collect(const ExecutionSpace& space, MPI_Comm comm) const {
   Kokkos::deep_copy(space, collected_, counters_);
   space.fence("halobench::deposit::collect");
+  if (comm != MPI_COMM_NULL) {
+    MPI_Allreduce(MPI_IN_PLACE, &collected_(TallyView::faint),
+                  collected_.extent_int(0) - TallyView::faint, MPI_INT, MPI_MAX, comm);
+  }
   return {collected_(0), collected_(1)};
-}
-
-std::span<const int> Tally::largest_exponents() const {
-  return std::span<const int>(collected_.data(), collected_.size())
-      .subspan(TallyView::first_exponent);
 }
 
 }  // namespace halobench::detail

@@ -1,6 +1,8 @@
 #pragma once
 
-#include <span>
+#include <mpi.h>
+
+#include <cstdint>
 
 #include "halobench/deposit/physics.hpp"
 #include "halobench/platform/spaces.hpp"
@@ -13,31 +15,42 @@ KOKKOS_INLINE_FUNCTION int biased_exponent(double magnitude) {
 
 /// The counters that kernels add to. Owns nothing.
 struct TallyView {
-  static constexpr int first_exponent = 2;
+  static constexpr int faint = 2;
+  static constexpr int first_exponent = 3;
   int* counters = nullptr;
 
   KOKKOS_FUNCTION void reject(int count = 1) const { Kokkos::atomic_add(&counters[0], count); }
   KOKKOS_FUNCTION void retire() const { Kokkos::atomic_add(&counters[1], 1); }
 
+  /// Says that the kernel met something faint: a particle, a term or a cell.
+  KOKKOS_FUNCTION void note_faint() const { raise(faint, 1); }
+
   /// Keeps the largest biased exponent that a moment has had. Only zeros leave it at 0.
   KOKKOS_FUNCTION void note_magnitude(int moment, double magnitude) const {
-    if (magnitude == 0) return;
-    const int exponent = Kokkos::max(biased_exponent(magnitude), 1);
-    int* const largest = &counters[first_exponent + moment];
-    if (exponent > Kokkos::atomic_load(largest)) Kokkos::atomic_max(largest, exponent);
+    if (magnitude != 0) raise(first_exponent + moment, Kokkos::max(biased_exponent(magnitude), 1));
+  }
+
+  KOKKOS_FUNCTION void raise(int counter, int value) const {
+    int* const largest = &counters[counter];
+    if (value > Kokkos::atomic_load(largest)) Kokkos::atomic_max(largest, value);
   }
 };
 
-/// What one pass over the particles found.
+/// What one kernel, or one pass over the particles, found.
 class Tally {
  public:
   Tally(const ExecutionSpace& space, int moments);
 
   [[nodiscard]] TallyView restart(const ExecutionSpace& space) const;
-  /// Fences.
-  [[nodiscard]] DepositCounts collect(const ExecutionSpace& space) const;
-  /// For each moment, as of the last `collect`.
-  [[nodiscard]] std::span<const int> largest_exponents() const;
+  /// Returns this rank's counts. The other findings become those of all ranks of `comm`, if there
+  /// is one. Fences.
+  DepositCounts collect(const ExecutionSpace& space, MPI_Comm comm = MPI_COMM_NULL) const;
+
+  // As of the last `collect`.
+  [[nodiscard]] bool met_faint() const { return collected_(TallyView::faint) != 0; }
+  [[nodiscard]] int largest_exponent(int moment) const {
+    return collected_(TallyView::first_exponent + moment);
+  }
 
  private:
   DeviceArray<int> counters_;

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "halobench/deposit/detail/boxes/tiling.hpp"
+#include "halobench/deposit/detail/slice/tiling.hpp"
+
 namespace halobench::detail {
 namespace {
 
@@ -13,7 +16,7 @@ KOKKOS_FORCEINLINE_FUNCTION std::uint32_t lanes_in(const int* tiles, int tile) {
   return members;
 }
 
-template <Schedule How>
+template <class Tiling, Schedule How>
 struct CountPerTile {
   using Dealt = Chunks<How>;
   /// Odd on a GPU, so that threads which read a row each use different banks.
@@ -21,8 +24,7 @@ struct CountPerTile {
 
   Tiling tiling;
   Dealt chunks;
-  const double* x;
-  const double* y;
+  typename Tiling::Positions particles;
   int max_span;  ///< of all a chunk's pieces, each of which is read from its first member to its
                  ///< last
 
@@ -40,10 +42,7 @@ struct CountPerTile {
       return &tiles[(chunk - first_chunk) * std::ptrdiff_t{pitch}];
     };
     chunks.for_each_group(team, first_chunk, count, [&](int chunk, int first, int lanes) {
-      int* const own = row(chunk) + first % chunk_size;
-      for (int lane = 0; lane < lanes; ++lane) {
-        own[lane] = tiling.tile_of(x[first + lane], y[first + lane]);
-      }
+      tiling.find(particles, first, lanes, row(chunk) + first % chunk_size);
     });
     team.team_barrier();
 
@@ -63,7 +62,7 @@ struct CountPerTile {
       if (chunks.piece_counts[chunk] != Dealt::copied) return;
       const int* const own = row(chunk) + first % chunk_size;
       for (int lane = 0; lane < lanes; ++lane) {
-        if (own[lane] != Tiling::no_tile) Dealt::advance(copy_counters[own[lane]]);
+        if (own[lane] != no_tile) Dealt::advance(copy_counters[own[lane]]);
       }
     });
     team.team_barrier();
@@ -79,7 +78,7 @@ struct CountPerTile {
       const int tile = tiles[rest.lowest()];
       const Piece piece{tile, lanes_in(tiles, tile)};
       rest.members &= ~piece.members;
-      if (tile == Tiling::no_tile) continue;
+      if (tile == no_tile) continue;
       span += piece.end() - piece.lowest();
       if (pieces == max_pieces || span > max_span) return Dealt::copied;
       chunks.piece(chunk, pieces++) = piece;
@@ -131,9 +130,9 @@ struct ListTasks {
 
 }  // namespace
 
-template <Schedule How>
-BinTotals TileBins<How>::count_per_tile(const ExecutionSpace& space,
-                                        const Particles<0>& particles) {
+template <class Tiling, Schedule How>
+BinTotals TileBins<Tiling, How>::count_per_tile(const ExecutionSpace& space,
+                                                const typename Tiling::Positions& particles) {
   using Dealt = Chunks<How>;
   if (particles.count == 0) return {};
   const int count = static_cast<int>((particles.count + chunk_size - 1) / chunk_size);
@@ -154,13 +153,13 @@ BinTotals TileBins<How>::count_per_tile(const ExecutionSpace& space,
              piece_counts_.reserve(space, count),
              by_chunk_.reserve(space, most_pieces)};
   launch_teams("halobench::deposit::bins::count_per_tile", space, teams, threads_per_team(),
-               sizeof(int) * CountPerTile<How>::pitch * chunks_.per_block() + scratch_slack,
-               CountPerTile<How>{tiling_, chunks_, particles.x, particles.y, tuning_.max_span});
+               sizeof(int) * CountPerTile<Tiling, How>::pitch * chunks_.per_block() + scratch_slack,
+               CountPerTile<Tiling, How>{tiling_, chunks_, particles, tuning_.max_span});
 
   TileShape shape = tiling_.shape;
   if (!Dealt::is_gpu) {  // a few tasks for each thread, even if one tile has all the particles
     shape.pieces_per_task = std::min(
-        shape.pieces_per_task, std::max(per_team / 8, cpu_tuning::slice_least_chunks_per_task));
+        shape.pieces_per_task, std::max(per_team / 8, cpu_tuning::deposit_least_chunks_per_task));
     shape.copies_per_task = std::min(shape.copies_per_task, shape.pieces_per_task * chunk_size);
   }
   const std::int64_t most_tasks = std::min(std::int64_t{2} * tiling_.count, particles.count) +
@@ -173,13 +172,15 @@ BinTotals TileBins<How>::count_per_tile(const ExecutionSpace& space,
   return totals;
 }
 
-template <Schedule How>
-std::int64_t TileBins<How>::bytes() const {
+template <class Tiling, Schedule How>
+std::int64_t TileBins<Tiling, How>::bytes() const {
   return counters_.bytes() + piece_counts_.bytes() + by_chunk_.bytes() + by_tile_.bytes() +
          tasks_.bytes();
 }
 
-template class TileBins<Schedule::gpu>;
-template class TileBins<Schedule::cpu>;
+template class TileBins<SliceTiling, Schedule::gpu>;
+template class TileBins<SliceTiling, Schedule::cpu>;
+template class TileBins<BoxTiling, Schedule::gpu>;
+template class TileBins<BoxTiling, Schedule::cpu>;
 
 }  // namespace halobench::detail

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 
-#include "halobench/deposit/detail/locator.hpp"
 #include "halobench/platform/launch.hpp"
 #include "halobench/platform/tuning.hpp"
 #include "halobench/platform/workspace.hpp"
@@ -40,42 +39,12 @@ struct Task {
 };
 
 struct TileShape {
-  Kokkos::Array<int, 2> shift;  ///< a tile spans 2^shift anchors
+  Kokkos::Array<int, 3> shift;  ///< a tile spans 2^shift anchors or cells
   int pieces_per_task;
   int copies_per_task;
 };
 
-struct Tiling {
-  static constexpr int no_tile = -1;
-
-  Locator locator;
-  int order;
-  TileShape shape;
-  int across;
-  int count;
-
-  Tiling(const Locator& grid, int shape_order, const TileShape& tile)
-      : locator(grid),
-        order(shape_order),
-        shape(tile),
-        across(along(0)),
-        count(across * along(1)) {}
-
-  [[nodiscard]] int along(int axis) const {
-    return ((locator.anchors(axis, order) - 1) >> shape.shift[axis]) + 1;
-  }
-
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int tile_of(double x, double y) const {
-    const Doubles<2> position = locator.in_cells(x, y);
-    const int tile = (locator.anchor(0, position[0], order) >> shape.shift[0]) +
-                     (locator.anchor(1, position[1], order) >> shape.shift[1]) * across;
-    return locator.holds(x, y) ? tile : no_tile;
-  }
-
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<int, 2> first_anchor(int tile) const {
-    return {(tile % across) << shape.shift[0], (tile / across) << shape.shift[1]};
-  }
-};
+inline constexpr int no_tile = -1;
 
 /// How teams share the chunks, and what the first pass found in each. The same for both passes.
 template <Schedule How>
@@ -153,15 +122,18 @@ struct BinTotals {
   int tasks = 0;
 };
 
-/// The first pass of binning. It reads only positions, so it does not depend on the physics.
-template <Schedule How>
+/// The first pass of binning. It reads only positions, so it does not depend on the physics. A
+/// `Tiling` has a `shape` and a `count` of tiles, and its `find(positions, first, lanes, tiles)`
+/// gives each particle's tile, or `no_tile`.
+template <class Tiling, Schedule How>
 class TileBins {
  public:
   TileBins(const Tiling& tiling, const DepositTuning& tuning) : tiling_(tiling), tuning_(tuning) {}
 
   /// Sorts the chunks into pieces and copies, makes room for each in its tile, and lists the
   /// tasks. Reads only positions. Fences.
-  BinTotals count_per_tile(const ExecutionSpace& space, const Particles<0>& particles);
+  BinTotals count_per_tile(const ExecutionSpace& space,
+                           const typename Tiling::Positions& particles);
 
   [[nodiscard]] int threads_per_team() const {
     return How == Schedule::gpu ? tuning_.binning_threads : 1;

@@ -1,15 +1,14 @@
 #pragma once
 
+#include "halobench/deposit/detail/accumulators.hpp"
 #include "halobench/deposit/detail/dirty_flags.hpp"
-#include "halobench/deposit/detail/fixed_point.hpp"
+#include "halobench/deposit/detail/slice/target.hpp"
 #include "halobench/deposit/detail/tally.hpp"
-#include "halobench/deposit/detail/target.hpp"
 #include "halobench/platform/launch.hpp"
 
-// A task sums its particles' moments in a window over its tile, then empties that into a sink. The
-// sink says how a term is held (`Word`, `words`, `factor`, `to_words`), and takes a window's cell
-// in `add`. There `read(word, moment, di, dj)` gives the window, for `Count` moments from `First`
-// on.
+// A task sums its particles' moments in a window over its tile, then empties that into a sink,
+// which takes a window's cell in `add`. There `read(word, moment, di, dj)` gives the window, for
+// `Count` moments from `First` on.
 namespace halobench::detail {
 
 template <class Physics>
@@ -22,22 +21,13 @@ void prefetch_planes(const Planes<Physics>& planes, int first, int last) {
 
 /// Sums in doubles, and adds to the outputs.
 template <class Physics>
-struct OutputSink {
-  using Word = double;
-  static constexpr int words = 1;
-  static constexpr bool is_scaled = false;
+struct OutputSink : PlainSums {
   /// Cells beyond the particles' stencils that gain something. As many again are read.
   static constexpr int margin = Physics::has_derivatives ? 1 : 0;
 
   Physics physics;
   Planes<Physics> planes;
   Doubles<2> inverse_cell_size;
-
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double factor(int /*moment*/) const { return 1; }
-  template <class Words, class Real>
-  KOKKOS_FORCEINLINE_FUNCTION static Kokkos::Array<Words, 1> to_words(Real term) {
-    return {term};
-  }
 
   void prefetch_cells(int first, int last) const { prefetch_planes(planes, first, last); }
 
@@ -57,26 +47,15 @@ struct OutputSink {
 
 /// Sums exactly, into quanta for each moment of each stored cell.
 template <class Physics, Schedule How>
-struct FixedPointSink {
+struct FixedPointSink : ExactSums<Physics::moment_count> {
   using Word = std::uint64_t;
-  static constexpr int words = 2;
-  static constexpr bool is_scaled = true;
   static constexpr int margin = 0;
   static constexpr int moment_count = Physics::moment_count;
 
-  Kokkos::Array<Scale, moment_count> scales;
   FixedPoint* exact_sums;
   int row_stride;
   DirtyFlags cells;  ///< those whose outputs may gain
   DirtyFlags runs;   ///< for a CPU: the runs of `DirtyFlags::max_run` cells that hold a dirty one
-
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double factor(int moment) const {
-    return scales[moment].factor();
-  }
-  template <class Words, class Real>
-  KOKKOS_FORCEINLINE_FUNCTION static Kokkos::Array<Words, 2> to_words(Real term) {
-    return detail::to_words<Words>(term);
-  }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION FixedPoint& sum_at(int at, int moment) const {
     return exact_sums[std::int64_t{at} * moment_count + moment];
@@ -107,6 +86,21 @@ struct FixedPointSink {
         sum_at(at, First + m).add(more);
       }
     }
+    set_dirty_near(at);
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION FixedPoint* place(int moment, std::int64_t at) const {
+    return &sum_at(static_cast<int>(at), moment);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void add_atomically(int moment, std::int64_t at,
+                                                  const FixedPoint& more) const {
+    place(moment, at)->add_atomically(more);
+    set_dirty_near(static_cast<int>(at));
+  }
+
+  /// Marks the cells whose outputs depend on the sums at `at`.
+  KOKKOS_FORCEINLINE_FUNCTION void set_dirty_near(int at) const {
     set_dirty(at);
     if constexpr (Physics::has_derivatives) {
       set_dirty(at - 1);
@@ -122,8 +116,14 @@ struct FixedPointSink {
   }
 };
 
-/// Adds particles' moments to the cells of their stencils. Every schedule forms its products here,
-/// so all round alike. It takes `Count` values of type `Real`, which is a double or a pack of them.
+/// Every exact sum forms its products here, so all round alike.
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION Real term_of(Real moment, double x_weight, double y_weight) {
+  return moment * y_weight * x_weight;
+}
+
+/// Adds particles' moments to the cells of their stencils. It takes `Count` values of type `Real`,
+/// which is a double or a pack of them.
 template <class Sink, int Order, class Real, class Word, int Count>
 class Spreader {
  public:
@@ -138,18 +138,14 @@ class Spreader {
   template <int Pitch>
   KOKKOS_FORCEINLINE_FUNCTION void add(Reals moments, const Doubles<Order + 1>& x,
                                        const Doubles<Order + 1>& y, Word* cells) {
-    for (int m = 0; Sink::is_scaled && m < Count; ++m) {
-      const Real magnitude = moments[m] > -moments[m] ? moments[m] : -moments[m];
-      largest_[m] = largest_[m] > magnitude ? largest_[m] : magnitude;
-      moments[m] *= factors_[m];
-    }
+    for (int m = 0; m < Count; ++m) take_to_scale<Sink>(moments[m], factors_[m], largest_[m]);
     HALOBENCH_UNROLL
     for (int j = 0; j <= Order; ++j) {
       HALOBENCH_UNROLL
       for (int i = 0; i <= Order; ++i) {
         Word* const cell = &cells[(j * Pitch + i) * std::ptrdiff_t{cell_size}];
         for (int m = 0; m < Count; ++m) {
-          const auto words = Sink::template to_words<Word>(moments[m] * y[j] * x[i]);
+          const auto words = Sink::template to_words<Word>(term_of(moments[m], x[i], y[j]));
           for (int word = 0; word < Sink::words; ++word) cell[word * Count + m] += words[word];
         }
       }

@@ -4,9 +4,9 @@
 #include <array>
 #include <span>
 
-#include "halobench/deposit/detail/direct.hpp"
-#include "halobench/deposit/detail/tile_bins.hpp"
-#include "halobench/deposit/detail/window_cpu.hpp"
+#include "halobench/deposit/detail/slice/direct.hpp"
+#include "halobench/deposit/detail/slice/window_cpu.hpp"
+#include "halobench/deposit/detail/task_cpu.hpp"
 
 namespace halobench::detail {
 
@@ -22,56 +22,52 @@ struct AnchorRange {
 
 /// A CPU thread adds particles to the sink one by one, where they are too few to repay a tile's
 /// window.
-template <class Physics, int Order, class Sink>
+template <class Job>
 class LoneParticles {
-  using Cell = PackedCell<Sink, Order, Physics::moment_count>;
-  using Window = CpuWindow<Sink, Order, Cell, 1, 1>;
-  using Particle = Source<Physics::moment_count>;
+  using Physics = typename Job::Physics;
+  using Sink = typename Job::Sink;
+  static constexpr int order = Job::order;
+  using Cell = PackedCell<Sink, order, Physics::moment_count>;
+  using Window = CpuWindow<Sink, order, Cell, 1, 1>;
+  using Particle = typename Job::Source;
 
  public:
-  /// Takes `locks` for each particle outside `own`, whose stencil another thread may reach.
-  LoneParticles(const Sources<Physics>& sources, const Sink& sink, RowLocks* locks,
-                const AnchorRange& own)
-      : adder_(Cell::adder_for(sink)), sources_(sources), sink_(sink), locks_(locks), own_(own) {}
+  /// Takes `locks` for each particle whose stencil another task may reach.
+  LoneParticles(const Binned<Job>& binned, const Task& task, LayerLocks& locks)
+      : LoneParticles(binned) {
+    locks_ = &locks;
+    constexpr int overlap = order + 2 * Sink::margin;
+    const auto corner = binned.tiling.first_anchor(task.tile);
+    for (int axis = 0; task.is_alone && axis < 2; ++axis) {
+      own_.lo[axis] = corner[axis] + overlap;
+      own_.end[axis] = corner[axis] + (1 << binned.tiling.shape.shift[axis]) - overlap;
+    }
+  }
 
   /// With no other thread at work.
-  static void sum_all(const Sources<Physics>& sources, const Sink& sink) {
-    LoneParticles lone(sources, sink, nullptr, {});
-    const auto count = static_cast<int>(sources.particles.count);
+  static void sum_all(const Binned<Job>& all) {
+    LoneParticles lone(all);
+    const int count = all.sources.size();
     for (int first = 0; first < count; first += chunk_size) {
-      lone.add_piece({first / chunk_size, ~0U >> std::max(first + chunk_size - count, 0)});
+      add_piece_to(lone, all, {first / chunk_size, ~0U >> std::max(first + chunk_size - count, 0)});
     }
     lone.finish();
   }
 
-  [[gnu::noinline]] void add_piece(Piece piece) {
-    std::array<Particle, chunk_size> loaded;
-    std::size_t count = 0;
-    for (; piece.members != 0; piece.members &= piece.members - 1) {
-      const int particle = piece.owner * chunk_size + piece.lowest();
-      if (sources_.load(particle, loaded[count])) {
-        ++count;
-      } else {
-        sources_.count_refusal(particle);
-      }
-    }
-    add_copies({loaded.data(), count});
-  }
-
-  [[gnu::noinline]] void add_copies(std::span<const Particle> particles) {
+  [[gnu::noinline]] void add(std::span<const Particle> particles) {
     constexpr std::size_t ahead = 2;
     const Locator locator = sources_.locator;  // a local copy, which no store can alias
     const Sink sink = sink_;
     const auto anchor_of = [&](std::size_t at) -> Kokkos::Array<int, 2> {
-      return {locator.anchor(0, particles[at].position[0], Order),
-              locator.anchor(1, particles[at].position[1], Order)};
+      return {locator.anchor(0, particles[at].position[0], order),
+              locator.anchor(1, particles[at].position[1], order)};
     };
     for (std::size_t next = 0; next < particles.size() + ahead; ++next) {
       if (next < particles.size()) typename Window::Reach(locator, anchor_of(next)).prefetch(sink);
       if (next < ahead) continue;
       const Particle& particle = particles[next - ahead];
       const auto anchor = anchor_of(next - ahead);
-      RowLocks* const locks = own_.holds(anchor) ? nullptr : locks_;
+      LayerLocks* const locks = own_.holds(anchor) ? nullptr : locks_;
       if constexpr (Sink::margin > 0) {
         add_directly(particle, locator, sink, locks);
       } else {
@@ -83,11 +79,14 @@ class LoneParticles {
   void finish() const { Cell::note_magnitudes(adder_, sources_.tally); }
 
  private:
+  explicit LoneParticles(const Job& job)
+      : adder_(Cell::adder_for(job.sink)), sources_(job.sources), sink_(job.sink) {}
+
   /// With derivatives, a lone particle is cheaper to add directly than through a window.
   KOKKOS_FORCEINLINE_FUNCTION static void add_directly(const Particle& particle,
                                                        const Locator& locator, const Sink& sink,
-                                                       RowLocks* locks) {
-    using Stencil = DirectStencil<Physics, Order>;
+                                                       LayerLocks* locks) {
+    using Stencil = DirectStencil<Physics, order>;
     const typename Stencil::Axis x(locator, 0, particle.position[0]);
     const typename Stencil::Axis y(locator, 1, particle.position[1]);
     HALOBENCH_UNROLL
@@ -103,20 +102,20 @@ class LoneParticles {
   KOKKOS_FORCEINLINE_FUNCTION void add_through_window(const Particle& particle,
                                                       const typename Window::Reach& reach,
                                                       const Kokkos::Array<int, 2>& anchor,
-                                                      const Sink& sink, RowLocks* locks) {
+                                                      const Sink& sink, LayerLocks* locks) {
     typename Cell::Padded moments;
     Cell::pad(particle.moments, moments);
     Window window;
     adder_.template add<Window::pitch>(
-        Cell::to_packs(moments), shape_weights<Order>(particle.position[0], anchor[0]),
-        shape_weights<Order>(particle.position[1], anchor[1]), window.at(Window::offset_of(0, 0)));
+        Cell::to_packs(moments), shape_weights<order>(particle.position[0], anchor[0]),
+        shape_weights<order>(particle.position[1], anchor[1]), window.at(Window::offset_of(0, 0)));
     window.empty_into(sink, reach, locks);
   }
 
   typename Cell::Adder adder_;
   const Sources<Physics>& sources_;
   const Sink& sink_;
-  RowLocks* locks_;
+  LayerLocks* locks_ = nullptr;
   AnchorRange own_;
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "halobench/deposit/detail/sources.hpp"
+#include "halobench/deposit/detail/slice/sources.hpp"
 #include "halobench/platform/workspace.hpp"
 
 // The published ways to bin particles into square tiles, by their stencil's lowest cell.

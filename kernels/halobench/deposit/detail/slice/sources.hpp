@@ -1,31 +1,43 @@
 #pragma once
 
-#include "halobench/deposit/detail/locator.hpp"
+#include "halobench/deposit/detail/slice/locator.hpp"
+#include "halobench/deposit/detail/source.hpp"
 #include "halobench/deposit/detail/tally.hpp"
 #include "halobench/platform/ieee_arithmetic.hpp"
 
 namespace halobench::detail {
-
-/// A particle, ready to be spread.
-template <int MomentCount>
-struct Source {
-  Doubles<2> position;  ///< in cells
-  Doubles<MomentCount> moments;
-};
 
 /// The particles of one call, and the rules for which of them deposit. Every method reads them
 /// through this.
 template <class Physics>
 struct Sources {
   static constexpr int moment_count = Physics::moment_count;
+  static constexpr int array_count = 3 + Physics::attribute_count;
 
   Physics physics;
   Locator locator;
   ParticlesOf<Physics> particles;
   TallyView tally;
 
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int size() const {
+    return static_cast<int>(particles.count);
+  }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Particles<0> positions() const {
+    return particles.without_attributes();
+  }
+  [[nodiscard]] Sources part(std::int64_t first, std::int64_t count) const {
+    return {physics, locator, particles.part(first, count), tally};
+  }
+  template <class Visit>
+  KOKKOS_FORCEINLINE_FUNCTION void for_each_array(Visit visit) const {
+    particles.for_each_array(visit);
+  }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_alive(int particle) const {
+    return particles.weight[particle] != 0;
+  }
+
   /// Whether the particle deposits. If not, its moments come back as zeros. Has no branches.
-  KOKKOS_FORCEINLINE_FUNCTION bool load(int particle, Source<moment_count>& source) const {
+  KOKKOS_FORCEINLINE_FUNCTION bool load(int particle, Source<2, moment_count>& source) const {
     const double x = particles.x[particle];
     const double y = particles.y[particle];
     const Moments<moment_count> moments = moments_of(particle);
@@ -45,12 +57,6 @@ struct Sources {
     } else if (particles.weight[particle] != 0) {
       tally.reject();
     }
-  }
-
-  /// Counts the particle if it does not deposit. For callers that do not know whether it does.
-  KOKKOS_FUNCTION void count(int particle) const {
-    Source<moment_count> source;
-    if (!load(particle, source)) count_refusal(particle);
   }
 
   [[nodiscard]] KOKKOS_FUNCTION bool retires(int particle) const {
@@ -85,10 +91,17 @@ class Calls {
   [[nodiscard]] const Locator& locator() const { return locator_; }
   [[nodiscard]] const Tally& tally() const { return tally_; }
 
+  /// They have no tally yet.
+  [[nodiscard]] Sources<Physics> sources_of(const ParticlesOf<Physics>& particles) const {
+    require_particle_count(particles.count);
+    return {physics_, locator_, particles, {}};
+  }
+
   [[nodiscard]] Sources<Physics> begin(const ExecutionSpace& space,
                                        const ParticlesOf<Physics>& particles) const {
-    require_particle_count(particles.count);
-    return {physics_, locator_, particles, tally_.restart(space)};
+    Sources<Physics> sources = sources_of(particles);
+    sources.tally = tally_.restart(space);
+    return sources;
   }
 
   /// Fences.

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "halobench/deposit/detail/locator.hpp"
-#include "halobench/deposit/detail/sinks.hpp"
+#include "halobench/deposit/detail/slice/locator.hpp"
+#include "halobench/deposit/detail/slice/sinks.hpp"
 #include "halobench/platform/runner.hpp"
 
 namespace halobench::detail {
@@ -30,7 +30,7 @@ class FixedPointGrid {
   /// Returns a sink whose sums are zero. If the last one was never rounded, it is cleared first.
   Sink open(const Step& step, const Kokkos::Array<Scale, Physics::moment_count>& scales) {
     const Sink sink{
-        scales, exact_sums_.data(), row_stride_, {dirty_cells_.data()}, {dirty_runs_.data()}};
+        {scales}, exact_sums_.data(), row_stride_, {dirty_cells_.data()}, {dirty_runs_.data()}};
     if (is_open_) clear(step, sink);
     is_open_ = true;
     return sink;
@@ -47,6 +47,9 @@ class FixedPointGrid {
     if (Physics::has_derivatives) clear(step, sink);
     is_open_ = false;
   }
+
+  /// For a sink that nothing was added to.
+  void close_unused() { is_open_ = false; }
 
   [[nodiscard]] std::int64_t bytes() const {
     return bytes_of(exact_sums_) + bytes_of(dirty_cells_) + bytes_of(dirty_runs_);

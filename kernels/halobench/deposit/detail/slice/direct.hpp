@@ -1,7 +1,7 @@
 #pragma once
 
-#include "halobench/deposit/detail/sources.hpp"
-#include "halobench/deposit/detail/target.hpp"
+#include "halobench/deposit/detail/slice/sources.hpp"
+#include "halobench/deposit/detail/slice/target.hpp"
 
 // The published arithmetic: each particle updates the outputs in every cell of its stencil.
 namespace halobench::detail {
@@ -57,7 +57,7 @@ struct DirectStencil {
   KOKKOS_FORCEINLINE_FUNCTION static void deposit(const Sources<Physics>& sources, int particle,
                                                   const Planes<Physics>& planes, int pitch,
                                                   Kokkos::Array<int, 2> origin = {}) {
-    Source<Physics::moment_count> source;
+    Source<2, Physics::moment_count> source;
     if (!sources.load(particle, source)) {
       sources.count_refusal(particle);
       return;

@@ -1,11 +1,10 @@
-#include "halobench/deposit/detail/shared_tiles.hpp"
+#include "halobench/deposit/detail/slice/shared_tiles.hpp"
 
 #include "halobench/binning/counting_sort.hpp"
+#include "halobench/deposit/detail/tile_bins.hpp"
 
 namespace halobench::detail {
 namespace {
-
-constexpr int no_tile = -1;
 
 /// `Size` is the tile size if that is a published one, else 0: dividing by a constant is cheaper.
 template <int Size>

@@ -2,65 +2,17 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <bit>
 #include <cstdint>
 #include <cstring>
-#include <thread>
 
-#include "halobench/deposit/detail/locator.hpp"
-#include "halobench/deposit/detail/sinks.hpp"
-#include "halobench/deposit/detail/target.hpp"
+#include "halobench/deposit/detail/layer_locks.hpp"
+#include "halobench/deposit/detail/packs.hpp"
+#include "halobench/deposit/detail/slice/locator.hpp"
+#include "halobench/deposit/detail/slice/sinks.hpp"
+#include "halobench/deposit/detail/slice/target.hpp"
 
 namespace halobench::detail {
-
-/// Lets one CPU thread at a time add to a row of a grid. Rows share a lock only with their
-/// neighbours, so threads that work far apart never pass one back and forth.
-class RowLocks {
- public:
-  explicit RowLocks(int rows) : locks_per_row_(static_cast<double>(count) / rows) {}
-
-  void lock(int row) {
-    while (flag_of(row).test_and_set(std::memory_order_acquire)) std::this_thread::yield();
-  }
-  void unlock(int row) { flag_of(row).clear(std::memory_order_release); }
-
- private:
-  static constexpr int count = 512;
-  struct alignas(64) Lock {
-    std::atomic_flag is_taken;
-  };
-
-  std::atomic_flag& flag_of(int row) {
-    return locks_[static_cast<int>(row * locks_per_row_)].is_taken;
-  }
-
-  std::array<Lock, count> locks_;
-  double locks_per_row_;
-};
-
-// A pack is a short CPU vector, as GCC and Clang have them. Left to find these by themselves,
-// compilers vectorize across the cells of a stencil and lose half the speed.
-#ifdef __AVX__
-inline constexpr int widest_pack = 4;
-#else
-inline constexpr int widest_pack = 2;
-#endif
-
-/// Even a single value gets a pack. Otherwise compilers pair up scalars in ways that stall the next
-/// particle.
-constexpr int pack_width_for(int values) {
-  return values <= 2 ? 2 : widest_pack;
-}
-
-template <class T, int Width>
-struct PackOf {
-  // NOLINTNEXTLINE(modernize-use-using): GCC drops the attribute from an alias
-  typedef T Type __attribute__((vector_size(sizeof(T) * Width)));
-};
-
-template <class T, int Width>
-using Pack = typename PackOf<T, Width>::Type;
 
 /// How a CPU holds one cell's moments: side by side, so that one vector add serves them all.
 template <class Sink, int Order, int MomentCount>
@@ -139,7 +91,7 @@ class CpuWindow {
 
   /// `locks` may be null if no other thread adds to these cells.
   KOKKOS_FORCEINLINE_FUNCTION void empty_into(Sink sink, const Reach& reach,
-                                              RowLocks* locks) const {
+                                              LayerLocks* locks) const {
     for (int j = 0; j < reach.height; ++j) {
       // A pack may be read as its elements.
       const auto* const row = reinterpret_cast<const typename Sink::Word*>(

@@ -1,26 +1,10 @@
 #pragma once
 
-#include <cstdint>
-
+#include "halobench/deposit/detail/accumulators.hpp"
 #include "halobench/deposit/physics.hpp"
 #include "halobench/platform/vendor_memory.hpp"
-#include "halobench/platform/vendor_scratch.hpp"
 
 namespace halobench::detail {
-
-/// Which other threads may add to a sum at the same time. A team's sums lie in its scratch memory.
-enum class SharedWith : std::uint8_t { none, team, all };
-
-template <SharedWith Others, class T>
-KOKKOS_FORCEINLINE_FUNCTION void add_to(T& sum, T value) {
-  if constexpr (Others == SharedWith::all) {
-    Kokkos::atomic_add(&sum, value);
-  } else if constexpr (Others == SharedWith::team) {
-    scratch_atomic_add(&sum, value);
-  } else {
-    sum += value;
-  }
-}
 
 /// Throws InputError if the device would drop atomic adds to an output.
 template <class Physics>
