@@ -15,6 +15,12 @@ namespace halobench {
 /// docs/deposition.md defines each.
 enum class MeshMethod : std::uint8_t { atomic, reproducible };
 
+/// What becomes of the part of a particle's shape that lies past a wall.
+enum class Walls : std::uint8_t {
+  open,       ///< it stays in the ghosts, and the call returns its mass
+  reflecting  ///< it goes to its mirror image inside
+};
+
 struct MeshOptions {
   MeshMethod method = MeshMethod::reproducible;
   int shape_order = 1;  ///< 1 is cloud-in-cell
@@ -25,6 +31,8 @@ struct MeshOptions {
   bool sum_boundary = true;
   /// Without it, the device's own.
   std::optional<Schedule> schedule{};
+  Walls walls = Walls::open;
+  DepositTuning tuning{};
 };
 
 /// One rank's particles: device arrays of `count` values each, which the caller owns.
@@ -33,6 +41,15 @@ struct MeshParticles {
   Kokkos::Array<const double*, 3> position{};
   const double* mass = nullptr;  ///< zero marks a dead particle
   const int* box = nullptr;      ///< which of `FieldShape::local_boxes()` holds it, counted from 0
+};
+
+/// The mass of one rank's particles that reached no valid cell. With that of the valid cells, the
+/// masses of all ranks add up to that of the particles, to rounding.
+struct MeshLosses {
+  /// Living particles that are not finite, lie past a wall, or reach past their box's ghosts.
+  std::int64_t rejected = 0;
+  double rejected_mass = 0;  ///< of those whose mass is finite
+  double outside_mass = 0;   ///< in ghosts past a wall, or where the domain has no box
 };
 
 /// Deposits particles into the boxes that hold them, ghosts included, and then sums the boundaries.
@@ -46,10 +63,9 @@ class MeshDeposit {
   MeshDeposit(MeshDeposit&&) noexcept;
   MeshDeposit& operator=(MeshDeposit&&) noexcept;
 
-  /// Sets each valid cell to its mass, and each ghost to its own box's share. Returns how many of
-  /// this rank's living particles were left out: those that are not finite, lie past a wall, or
-  /// reach past their box's ghosts. Collective. Fences `space`.
-  std::int64_t run(const ExecutionSpace& space, const MeshParticles& particles, const Field& field);
+  /// Sets each valid cell to its mass, and each ghost to its own box's share. The field may be
+  /// borrowed. Collective. Fences `space`.
+  MeshLosses run(const ExecutionSpace& space, const MeshParticles& particles, const Field& field);
 
   /// This rank's, as of the last call.
   [[nodiscard]] std::int64_t workspace_bytes() const;

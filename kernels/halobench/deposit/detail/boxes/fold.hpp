@@ -4,8 +4,10 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
+#include <vector>
 
-#include "halobench/deposit/detail/mesh/sums.hpp"
+#include "halobench/deposit/detail/boxes/sums.hpp"
 #include "halobench/halo/detail/message_exchange.hpp"
 
 namespace halobench::detail {
@@ -31,11 +33,13 @@ struct PatchGroups {
   [[nodiscard]] std::int64_t bytes() const { return bytes_of(patches) + bytes_of(starts); }
 };
 
-/// SumBoundary for exact sums. They need no order, so each ghost that holds something is simply
-/// added to the valid cell that it copies. Making and running it are collective.
+/// SumBoundary for exact sums. They need no order, so each point that holds something is simply
+/// added to the valid points that it copies. Making and running it are collective.
 class GhostFold {
  public:
-  GhostFold(const ExecutionSpace& space, const FieldShape& shape, MPI_Comm comm);
+  /// The sums of `shapes[c]` start at `starts[c]`. All travel in one message a peer.
+  GhostFold(const ExecutionSpace& space, const std::vector<FieldShape>& shapes,
+            std::span<const std::int64_t> starts, MPI_Comm comm);
 
   void run(const ExecutionSpace& space, const MeshSums& sums, Schedule schedule);
 
@@ -47,6 +51,10 @@ class GhostFold {
   PatchGroups sent_;
   PatchGroups local_;
   PatchGroups received_;
+  /// A node that is valid in two local boxes is both read and added to. So it is set aside first.
+  PatchGroups to_aside_;
+  PatchGroups from_aside_;
+  DeviceArray<double> aside_;
 };
 
 }  // namespace halobench::detail

@@ -1,4 +1,4 @@
-#include "halobench/deposit/detail/mesh/fold.hpp"
+#include "halobench/deposit/detail/boxes/fold.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -26,27 +26,23 @@ struct Place {
   }
 };
 
-Place in_message(const std::vector<Message>& messages, const Transfer& transfer) {
-  return {BoxStorage::dense(transfer.region, 0),
-          {},
-          doubles_per_sum,
-          messages[transfer.message].offset / std::int64_t{sizeof(double)} +
-              transfer.first_point * doubles_per_sum};
+/// In a buffer, from the double at `start` on.
+Place packed(const Box& region, std::int64_t start) {
+  return {BoxStorage::dense(region, 0), {}, doubles_per_sum, start};
 }
 
 /// Cuts transfers into patches, and groups those by the slab of the box that they add to.
 class PatchList {
  public:
-  void add(const Transfer& transfer, const Place& from, const Place& to) {
+  void add(int target, const Box& region, const Place& from, const Place& to) {
     constexpr int slab = 8;
-    const Box& region = transfer.region;
     const Index3 size{DirtyFlags::max_run,
                       max_patch_points / slab / std::min(region.extent()[0], DirtyFlags::max_run),
                       slab};
     for_each_tile(region, {region.lo[0], region.lo[1], 0}, size, [&](const Box& tile) {
       const auto [nx, ny, nz] = tile.extent();
       entries_.push_back(
-          {{transfer.target, tile.lo[2] / slab}, {from.at(tile.lo), to.at(tile.lo), {nx, ny, nz}}});
+          {{target, tile.lo[2] / slab}, {from.at(tile.lo), to.at(tile.lo), {nx, ny, nz}}});
     });
   }
 
@@ -60,8 +56,8 @@ class PatchList {
       patches.push_back(entries_[at].patch);
     }
     starts.push_back(static_cast<int>(patches.size()));
-    return {upload(space, "halobench::mesh::patches", patches),
-            upload(space, "halobench::mesh::patch_groups", starts)};
+    return {upload(space, "halobench::deposit::patches", patches),
+            upload(space, "halobench::deposit::patch_groups", starts)};
   }
 
  private:
@@ -71,6 +67,75 @@ class PatchList {
   };
 
   std::vector<Entry> entries_;
+};
+
+/// The patches of all steps of a fold.
+class FoldLists {
+ public:
+  explicit FoldLists(const Routes& routes)
+      : next_sent_(starts_of(routes.messages.sends)),
+        next_received_(starts_of(routes.messages.receives)) {}
+
+  /// Call it for each field in turn. The field's sums begin at `start`.
+  void add(const FieldShape& shape, std::int64_t start, const FieldRoutes& routes) {
+    const auto source_of = [&](const Transfer& transfer) {
+      return Place{shape.storage(transfer.source), transfer.shift, 1, start};
+    };
+    const auto in_message = [](const std::vector<std::int64_t>& next, const Transfer& transfer) {
+      return packed(transfer.region,
+                    next[transfer.message] + transfer.first_point * doubles_per_sum);
+    };
+    for (const Transfer& transfer : routes.outgoing) {
+      sent.add(transfer.target, transfer.region, source_of(transfer),
+               in_message(next_sent_, transfer));
+    }
+    for (const Transfer& transfer : routes.incoming) {
+      const Place target{shape.storage(transfer.target), {}, 1, start};
+      if (shape.is_local(transfer.source)) {
+        add_local(transfer, shape.valid(transfer.source), source_of(transfer), target);
+      } else {
+        received.add(transfer.target, transfer.region, in_message(next_received_, transfer),
+                     target);
+      }
+    }
+    advance(next_sent_, routes.points.sends);
+    advance(next_received_, routes.points.receives);
+  }
+
+  PatchList sent;
+  PatchList local;
+  PatchList received;
+  PatchList to_aside;
+  PatchList from_aside;
+  std::int64_t aside_size = 0;
+
+ private:
+  static std::vector<std::int64_t> starts_of(const std::vector<Message>& messages) {
+    std::vector<std::int64_t> starts(messages.size());
+    std::ranges::transform(messages, starts.begin(), [](const Message& message) {
+      return message.offset / std::int64_t{sizeof(double)};
+    });
+    return starts;
+  }
+
+  static void advance(std::vector<std::int64_t>& next, const std::vector<std::int64_t>& points) {
+    for (std::size_t at = 0; at < points.size(); ++at) next[at] += points[at] * doubles_per_sum;
+  }
+
+  void add_local(const Transfer& transfer, const Box& valid, const Place& from, const Place& to) {
+    const Box nodes = intersection(transfer.region, valid.shifted(transfer.shift));
+    std::vector<Box> ghosts;
+    append_difference(transfer.region, nodes, ghosts);
+    for (const Box& piece : ghosts) local.add(transfer.target, piece, from, to);
+    if (nodes.empty()) return;
+    to_aside.add(transfer.target, nodes, from, packed(nodes, aside_size));
+    from_aside.add(transfer.target, nodes, packed(nodes, aside_size), to);
+    aside_size += nodes.volume() * doubles_per_sum;
+  }
+
+  /// Where the next field begins in each message, in doubles.
+  std::vector<std::int64_t> next_sent_;
+  std::vector<std::int64_t> next_received_;
 };
 
 /// Calls `move(from, to, count)` for the points of patches. A GPU team takes a patch, with a point
@@ -111,6 +176,7 @@ struct EachPatch {
 template <Schedule How, class Move>
 void move_patches(const char* label, const ExecutionSpace& space, const PatchGroups& groups,
                   const Move& move) {
+  if (groups.patches.size() == 0) return;
   const EachPatch<Move> kernel{groups.patches.data(), groups.starts.data(), move};
   if constexpr (How == Schedule::gpu) {
     launch_teams(label, space, static_cast<int>(groups.patches.size()), 128, 0, kernel);
@@ -138,7 +204,7 @@ struct AddLocal {
 };
 
 /// The words of a sum travel as the bits of doubles, which nothing on the way does arithmetic on.
-struct Pack {
+struct PackSums {
   static constexpr int from_step = 1;
   static constexpr int to_step = doubles_per_sum;
   MeshSums sums;
@@ -172,53 +238,52 @@ struct AddReceived {
 
 }  // namespace
 
-GhostFold::GhostFold(const ExecutionSpace& space, const FieldShape& shape, MPI_Comm comm)
+GhostFold::GhostFold(const ExecutionSpace& space, const std::vector<FieldShape>& shapes,
+                     std::span<const std::int64_t> starts, MPI_Comm comm)
     : connection_(comm) {
-  const Group words{{shape.with_components(doubles_per_sum), shape.options().nghost, {}}};
+  Group words;
+  for (const FieldShape& shape : shapes) {
+    words.push_back({shape.with_components(doubles_per_sum), shape.options().nghost, {}});
+  }
   Routes routes = find_routes_together(words, {HaloMethod::sum_gather}, comm);
   channel_ = open_channel({space, connection_}, Transport::automatic, words, routes);
   succeed_or_throw_together(comm, [&] {
-    const auto source_of = [&](const Transfer& transfer) {
-      return Place{shape.storage(transfer.source), transfer.shift};
-    };
-    PatchList sent;
-    PatchList local;
-    PatchList received;
-    for (const Transfer& transfer : routes.fields.front().outgoing) {
-      sent.add(transfer, source_of(transfer), in_message(routes.messages.sends, transfer));
-    }
-    for (const Transfer& transfer : routes.fields.front().incoming) {
-      const Place target{shape.storage(transfer.target)};
-      if (shape.is_local(transfer.source)) {
-        local.add(transfer, source_of(transfer), target);
-      } else {
-        received.add(transfer, in_message(routes.messages.receives, transfer), target);
-      }
-    }
-    sent_ = sent.to_device(space);
-    local_ = local.to_device(space);
-    received_ = received.to_device(space);
+    FoldLists lists(routes);
+    for (std::size_t c = 0; c < shapes.size(); ++c)
+      lists.add(shapes[c], starts[c], routes.fields[c]);
+    sent_ = lists.sent.to_device(space);
+    local_ = lists.local.to_device(space);
+    received_ = lists.received.to_device(space);
+    to_aside_ = lists.to_aside.to_device(space);
+    from_aside_ = lists.from_aside.to_device(space);
+    aside_ = allocate<double>(space, "halobench::deposit::aside", lists.aside_size);
   });
   connection_.watch(neighbours_of(routes));
 }
 
 void GhostFold::run(const ExecutionSpace& space, const MeshSums& sums, Schedule schedule) {
   with_schedule(schedule, [&]<Schedule How>() {
+    const auto fold_locally = [&] {
+      const char* const label = "halobench::deposit::fold";
+      move_patches<How>(label, space, to_aside_, PackSums{sums, aside_.data()});
+      move_patches<How>(label, space, local_, AddLocal<How>{sums});
+      move_patches<How>(label, space, from_aside_, AddReceived<How>{sums, aside_.data()});
+    };
     if (sent_.patches.size() + received_.patches.size() == 0) {
-      move_patches<How>("halobench::mesh::fold", space, local_, AddLocal<How>{sums});
+      fold_locally();
       return;
     }
     wait_until([&] { return channel_->can_pack(); });
     connection_.begin_call();
-    move_patches<How>("halobench::mesh::pack", space, sent_,
-                      Pack{sums, reinterpret_cast<double*>(channel_->send_buffer())});
-    space.fence("halobench::mesh::before_send");
+    move_patches<How>("halobench::deposit::pack", space, sent_,
+                      PackSums{sums, reinterpret_cast<double*>(channel_->send_buffer())});
+    space.fence("halobench::deposit::before_send");
     channel_->send({});
     connection_.mark_posted();
-    move_patches<How>("halobench::mesh::fold", space, local_, AddLocal<How>{sums});
+    fold_locally();
     wait_until([&] { return channel_->poll(); });
     move_patches<How>(
-        "halobench::mesh::unpack", space, received_,
+        "halobench::deposit::unpack", space, received_,
         AddReceived<How>{sums, reinterpret_cast<double*>(channel_->receive_buffer())});
     channel_->after_unpack(space);
     connection_.end_call();
@@ -227,7 +292,8 @@ void GhostFold::run(const ExecutionSpace& space, const MeshSums& sums, Schedule 
 }
 
 std::int64_t GhostFold::device_bytes() const {
-  return channel_->device_bytes() + sent_.bytes() + local_.bytes() + received_.bytes();
+  return channel_->device_bytes() + sent_.bytes() + local_.bytes() + received_.bytes() +
+         to_aside_.bytes() + from_aside_.bytes() + bytes_of(aside_);
 }
 
 }  // namespace halobench::detail
