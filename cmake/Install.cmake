@@ -11,7 +11,7 @@ install(EXPORT halobench NAMESPACE halobench:: FILE halobenchTargets.cmake DESTI
 configure_package_config_file(cmake/halobenchConfig.cmake.in halobenchConfig.cmake
   INSTALL_DESTINATION ${package_folder})
 write_basic_package_version_file(halobenchConfigVersion.cmake COMPATIBILITY SameMinorVersion)
-install(FILES ${PROJECT_BINARY_DIR}/halobenchConfig.cmake
+install(FILES cmake/ReproducibleSources.cmake ${PROJECT_BINARY_DIR}/halobenchConfig.cmake
   ${PROJECT_BINARY_DIR}/halobenchConfigVersion.cmake DESTINATION ${package_folder})
 install(FILES CHANGELOG.md LICENSE README.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)

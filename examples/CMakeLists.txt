@@ -15,3 +15,4 @@ target_link_libraries(sum_own_arrays PRIVATE halobench::kernels)
 
 add_executable(deposit_own_physics deposit_own_physics.cpp)
 target_link_libraries(deposit_own_physics PRIVATE halobench::reproducible)
+halobench_reproducible_sources(deposit_own_physics.cpp)

@@ -3,13 +3,19 @@ add_library(halobench_kernels STATIC
   halobench/binning/binner.cpp
   halobench/binning/stable_sort.cpp
   halobench/binning/team_sort.cpp
+  halobench/deposit/detail/boxes/adaptive_current.cpp
+  halobench/deposit/detail/boxes/exact_current.cpp
+  halobench/deposit/detail/boxes/fold.cpp
+  halobench/deposit/detail/boxes/grid.cpp
+  halobench/deposit/detail/boxes/planes.cpp
+  halobench/deposit/detail/boxes/published_current.cpp
   halobench/deposit/detail/fixed_point.cpp
-  halobench/deposit/detail/mesh/fold.cpp
-  halobench/deposit/detail/shared_tiles.cpp
+  halobench/deposit/detail/slice/shared_tiles.cpp
   halobench/deposit/detail/tally.cpp
   halobench/deposit/detail/tile_bins.cpp
   halobench/deposit/mesh.cpp
   halobench/deposit/slice.cpp
+  halobench/deposit/yee.cpp
   halobench/grid/borrowed_box.cpp
   halobench/grid/box.cpp
   halobench/grid/detail/agreement.cpp
@@ -93,7 +99,8 @@ if(Kokkos_DEVICES MATCHES CUDA AND NOT Kokkos_CXX_COMPILER_ID MATCHES Clang)
 elseif(CMAKE_CXX_COMPILER_ID STREQUAL IntelLLVM)
   list(APPEND unfused -Wno-overriding-option)
 endif()
-set_source_files_properties(halobench/deposit/mesh.cpp halobench/stencil/compact_derivative.cpp
+set_source_files_properties(halobench/deposit/detail/boxes/exact_current.cpp
+  halobench/deposit/detail/boxes/planes.cpp halobench/deposit/mesh.cpp halobench/stencil/compact_derivative.cpp
   halobench/stencil/detail/coefficients.cpp PROPERTIES COMPILE_OPTIONS "${unfused}")
 
 # These change no result. They let a CPU run loops over particles as vectors.
@@ -109,7 +116,8 @@ target_compile_options(halobench_deposit INTERFACE ${halobench_ieee_flags} ${vec
 add_library(halobench_reproducible INTERFACE)
 add_library(halobench::reproducible ALIAS halobench_reproducible)
 target_link_libraries(halobench_reproducible INTERFACE halobench_deposit)
-# In this order, as the first flags turn fusing back on.
-target_compile_options(halobench_reproducible INTERFACE
-  ${halobench_ieee_flags} ${vectorizing} ${unfused})
-target_compile_definitions(halobench_reproducible INTERFACE HALOBENCH_NO_FUSED_MULTIPLY_ADD)
+# For halobench_reproducible_sources. In this order, as the first flags turn fusing back on.
+set_target_properties(halobench_reproducible PROPERTIES
+  HALOBENCH_SOURCE_OPTIONS "${halobench_ieee_flags};${vectorizing};${unfused}"
+  EXPORT_PROPERTIES HALOBENCH_SOURCE_OPTIONS)
+include(${PROJECT_SOURCE_DIR}/cmake/ReproducibleSources.cmake)

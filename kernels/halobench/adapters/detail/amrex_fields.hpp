@@ -38,24 +38,35 @@ struct AmrexFieldKey {
   }
 };
 
-/// A periodicity has no origin, and needs none: the domain starts where the boxes do.
-inline std::shared_ptr<const Layout> layout_of(const AmrexFieldKey& field,
-                                               const amrex::IntVect& period) {
+inline std::shared_ptr<const Layout> layout_of(const amrex::BoxArray& array,
+                                               const amrex::DistributionMapping& owners,
+                                               const Domain& domain) {
   std::vector<Box> boxes;
   std::vector<int> ranks;
-  for (int box = 0; box < field.boxes.size(); ++box) {
-    const amrex::Box cells = amrex::enclosedCells(field.boxes[box]);
+  for (int box = 0; box < array.size(); ++box) {
+    const amrex::Box cells = amrex::enclosedCells(array[box]);
     boxes.push_back({to_index(cells.smallEnd()), to_index(cells.bigEnd())});
-    ranks.push_back(amrex::ParallelContext::global_to_local_rank(field.ranks[box]));
-  }
-  const amrex::Box all = amrex::enclosedCells(field.boxes.minimalBox());
-  Domain domain{{}, {}, to_index(all.smallEnd())};
-  for (int axis = 0; axis < AMREX_SPACEDIM; ++axis) {
-    domain.periodic[axis] = period[axis] > 0;
-    domain.n_cell[axis] = period[axis] > 0 ? period[axis] : all.length(axis);
+    ranks.push_back(amrex::ParallelContext::global_to_local_rank(owners[box]));
   }
   return std::make_shared<const Layout>(domain, std::move(boxes),
                                         amrex::ParallelContext::NProcsSub(), std::move(ranks));
+}
+
+/// A periodicity has no origin, and needs none: the domain starts where the boxes do.
+inline Domain domain_of(const amrex::Box& cells, const amrex::IntVect& period) {
+  Domain domain{{}, {}, to_index(cells.smallEnd())};
+  for (int axis = 0; axis < AMREX_SPACEDIM; ++axis) {
+    domain.periodic[axis] = period[axis] > 0;
+    domain.n_cell[axis] = period[axis] > 0 ? period[axis] : cells.length(axis);
+  }
+  return domain;
+}
+
+inline FieldShape shape_of(std::shared_ptr<const Layout> layout, const amrex::IntVect& nghost,
+                           int ncomp, amrex::IndexType type, Precision precision) {
+  FieldOptions options{to_index(nghost), ncomp, {}, false, precision};
+  for (int axis = 0; axis < AMREX_SPACEDIM; ++axis) options.nodal[axis] = type.nodeCentered(axis);
+  return {std::move(layout), amrex::ParallelContext::MyProcSub(), options};
 }
 
 inline std::vector<HaloField> describe_fields(const std::vector<AmrexFieldKey>& keys,
@@ -64,13 +75,12 @@ inline std::vector<HaloField> describe_fields(const std::vector<AmrexFieldKey>& 
   std::shared_ptr<const Layout> layout;
   const AmrexFieldKey* last = nullptr;
   for (const AmrexFieldKey& key : keys) {
-    if (last == nullptr || key.ranks != last->ranks || !key.boxes.CellEqual(last->boxes))
-      layout = layout_of(key, period);
+    if (last == nullptr || key.ranks != last->ranks || !key.boxes.CellEqual(last->boxes)) {
+      layout = layout_of(key.boxes, key.ranks,
+                         domain_of(amrex::enclosedCells(key.boxes.minimalBox()), period));
+    }
     last = &key;
-    FieldOptions options{to_index(key.nghost), key.ncomp, {}, false, precision};
-    for (int axis = 0; axis < AMREX_SPACEDIM; ++axis)
-      options.nodal[axis] = key.type.nodeCentered(axis);
-    fields.emplace_back(FieldShape(layout, amrex::ParallelContext::MyProcSub(), options),
+    fields.emplace_back(shape_of(layout, key.nghost, key.ncomp, key.type, precision),
                         to_index(key.active_nghost), to_index(key.dst_nghost));
   }
   return fields;
