@@ -19,6 +19,8 @@ add_library(halobench_harness OBJECT
   suites/ghost_layout/suite.cpp
   suites/halo/suite.cpp
   suites/particle_mesh/suite.cpp
+  suites/yee_current/plasma.cpp
+  suites/yee_current/suite.cpp
   suites/planning.cpp
   suites/vectors/suite.cpp)
 add_library(halobench::harness ALIAS halobench_harness)
@@ -48,14 +50,10 @@ target_link_libraries(halobench_device PRIVATE halobench::deposit halobench_host
 halobench_set_flags(halobench_harness)
 halobench_set_flags(halobench_device)
 
-# Their bits must be the same on every machine. A generator expression would add the flags of that
-# target's dependencies after its own, and with Clang and icpx those turn fusing back on.
-get_target_property(reproducible_flags halobench_reproducible INTERFACE_COMPILE_OPTIONS)
-set_source_files_properties(
+# Their bits must be the same on every machine.
+halobench_reproducible_sources(
   suites/deposit/inputs.cpp suites/deposit/reference.cpp suites/deposit/reproducible.cpp
-  suites/ghost_layout/suite.cpp suites/particle_mesh/suite.cpp PROPERTIES
-  COMPILE_OPTIONS "${reproducible_flags}"
-  COMPILE_DEFINITIONS "$<TARGET_PROPERTY:halobench_reproducible,INTERFACE_COMPILE_DEFINITIONS>")
+  suites/ghost_layout/suite.cpp suites/particle_mesh/suite.cpp suites/yee_current/plasma.cpp)
 
 if(halobench_amrex_languages)
   add_library(halobench_amrex_peer STATIC suites/halo/amrex_peer.cpp suites/halo/amrex_runtime.cpp)

@@ -9,7 +9,7 @@
 
 #include "halobench/grid/box.hpp"
 
-// What the checks of both particle kinds share. It uses none of the library's arithmetic.
+// What the checks of the particle kinds share. It uses none of the library's arithmetic.
 namespace halobench::bench {
 
 /// The centred B-spline at `x`, in cells, by the recurrence of Cox and de Boor.
@@ -53,13 +53,10 @@ struct ExpectedSum {
     ++terms;
   }
 
-  /// `largest` is the largest size in the whole grid, which sets the quantum of an exact sum.
-  [[nodiscard]] bool admits(double value, double largest) const {
+  [[nodiscard]] bool admits(double value) const {
     constexpr double roundings_per_term = 32;
-    const double slack =
-        (terms + roundings_per_term) * std::numeric_limits<double>::epsilon() * magnitude +
-        terms * 0x1p-85 * largest;
-    return std::abs(value - sum) <= slack;
+    return std::abs(value - sum) <=
+           (terms + roundings_per_term) * std::numeric_limits<double>::epsilon() * magnitude;
   }
 };
 

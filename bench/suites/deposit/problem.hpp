@@ -68,7 +68,6 @@ struct DepositReference {
   DepositReference(const DepositProblem& problem, const DepositInputs& inputs);
 
   std::vector<ExpectedSum> sums;  ///< for each stored cell, each output
-  double largest = 0;
   std::int64_t rejected = 0;
 };
 

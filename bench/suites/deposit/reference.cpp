@@ -46,8 +46,6 @@ class SerialDeposit {
   }
 
   void add_plain(const Spline& wx, const Spline& wy, std::initializer_list<double> amounts) {
-    for (const double amount : amounts)
-      reference_.largest = std::max(reference_.largest, std::abs(amount));
     for (int j = wy.first; j <= wy.last(); ++j) {
       for (int i = wx.first; i <= wx.last(); ++i) {
         const double p = wx(i) * wy(j);
@@ -64,7 +62,6 @@ class SerialDeposit {
     const double kappa = -1 / psi;
     // No factor below exceeds this, no field exceeds 1, and a term has four of each.
     const double size = std::abs(q) * (2 * g + 1) * 4 * std::max(1 / psi, 1.0);
-    reference_.largest = std::max(reference_.largest, size);
     const std::int64_t plane = slice_.plane_size();
     for (int j = wy.first - 1; j <= wy.last() + 1; ++j) {
       for (int i = wx.first - 1; i <= wx.last() + 1; ++i) {

@@ -95,7 +95,7 @@ struct DepositCase {
           const double value = values(at + o * slice.plane_size());
           const ExpectedSum& expected = reference.sums[at * planes + o];
           digest += digest_term({i, j, o}, value);
-          if (!expected.admits(value, reference.largest)) wrong.add({i, j, o}, value, expected.sum);
+          if (!expected.admits(value)) wrong.add({i, j, o}, value, expected.sum);
         }
       }
     }

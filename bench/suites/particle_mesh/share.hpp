@@ -34,7 +34,6 @@ struct MeshShare {
   std::vector<Particle> particles;  ///< box by box
   std::vector<ExpectedSum> sums;    ///< laid out as the field is
   // Of the sound particles of all ranks.
-  double largest = 0;
   long double total_mass = 0;
 };
 
@@ -92,7 +91,6 @@ inline MeshShare::MeshShare(const MeshProblem& problem, const FieldShape& shape)
       particles.push_back(particle);
     });
     if (particle.position[0] >= 0 && std::isfinite(particle.mass)) {
-      largest = std::max(largest, particle.mass);
       total_mass += particle.mass;
       add_to_valid_cells(particle, problem.shape_order, shape, sums);
     }

@@ -4,6 +4,7 @@
 
 #include "halobench/deposit/mesh.hpp"
 #include "halobench/deposit/slice.hpp"
+#include "suites/box_particles.hpp"
 #include "suites/field_costs.hpp"
 #include "suites/mirror.hpp"
 #include "suites/parameters.hpp"
@@ -22,19 +23,8 @@ MeshProblem read_problem(const Workload& workload) {
           workload.get<int>("shape_order")};
 }
 
-struct MeshLayout {
-  explicit MeshLayout(const Workload& workload) {
-    const auto n_cell = workload.get<Index3>("n_cell");
-    layout = std::make_shared<const Layout>(
-        Domain{n_cell}, split_domain(n_cell, workload.get<Index3>("max_grid_size")),
-        workload.ranks);
-  }
-
-  std::shared_ptr<const Layout> layout;
-};
-
 FieldShape shape_for(Workload& workload, int rank) {
-  return {workload.shared<MeshLayout>(workload).layout, rank, mass_field};
+  return periodic_shape(workload, rank, mass_field);
 }
 
 /// One rank's particles, field and reference, which all variants share.
@@ -42,26 +32,24 @@ struct MeshCase {
   MeshCase(const Workload& workload, const FieldShape& shape)
       : problem(read_problem(workload)), share(problem, shape), field(space, shape) {
     for (int axis = 0; axis < 3; ++axis) {
-      positions[axis] = gather<double>([&](const auto& one) { return one.position[axis]; });
+      positions[axis] =
+          gather(share.particles, [&](const auto& one) { return one.position[axis]; });
     }
-    masses = gather<double>([](const auto& one) { return one.mass; });
-    boxes = gather<int>([](const auto& one) { return one.box; });
-  }
-
-  template <class T, class Member>
-  [[nodiscard]] DeviceArray<T> gather(Member member) const {
-    return fill_on_host<T>(
-        "halobench::bench::particles", std::ssize(share.particles),
-        [&](T* values) { std::ranges::transform(share.particles, values, member); });
+    masses = gather(share.particles, [](const auto& one) { return one.mass; });
+    boxes = gather(share.particles, [](const auto& one) { return one.box; });
   }
 
   /// Returns how many particles were rejected.
   std::int64_t run(MeshDeposit& deposit) const {
     const auto& [x, y, z] = positions;
-    return deposit.run(
-        space,
-        {std::ssize(share.particles), {x.data(), y.data(), z.data()}, masses.data(), boxes.data()},
-        field);
+    return deposit
+        .run(space,
+             {std::ssize(share.particles),
+              {x.data(), y.data(), z.data()},
+              masses.data(),
+              boxes.data()},
+             field)
+        .rejected;
   }
 
   /// Collective.
@@ -87,7 +75,7 @@ struct MeshCase {
           const ExpectedSum& expected = share.sums[storage.offset_of(cell)];
           digest += digest_term(cell, value);
           row_mass += value;
-          if (!expected.admits(value, share.largest)) wrong.add(cell, value, expected.sum);
+          if (!expected.admits(value)) wrong.add(cell, value, expected.sum);
         }
         mass += row_mass;
       });
@@ -156,8 +144,7 @@ Footprint footprint(Workload& workload, const Variants& variants, int rank) {
   const std::int64_t particles =
       problem.is_clustered ? problem.particles
                            : problem.particles * needs.boxes / std::ssize(shape.layout().boxes());
-  constexpr std::int64_t sorting_bytes = 2 * sizeof(int);
-  needs.device_bytes += particles * (bytes_per_particle + sorting_bytes);
+  needs.device_bytes += 2 * particles * bytes_per_particle;  // as much again for binning
   needs.host_bytes +=
       3 * particles * std::int64_t{sizeof(MeshShare::Particle)} +  // to grow and sort
       shape.size() * std::int64_t{sizeof(ExpectedSum)};
@@ -167,14 +154,9 @@ Footprint footprint(Workload& workload, const Variants& variants, int rank) {
 
 std::vector<Parameter> mesh_parameters() {
   constexpr double most = max_particles;
-  constexpr double side = max_cells_per_side;
   return {
-      Parameter{"n_cell", Type::integers_xyz, 64, "Cells in the periodic domain", 1, side}
-          .naming()
-          .growing(),
-      Parameter{"max_grid_size", Type::integers_xyz, 32,
-                "Split the domain into boxes up to this size", 1, side}
-          .naming(),
+      cells_parameter(),
+      box_size_parameter(),
       Parameter{"particles", Type::integer, 100'000, "On all ranks together", 0, most}
           .naming()
           .growing(),
