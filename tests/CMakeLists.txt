@@ -46,7 +46,7 @@ target_compile_options(kernel_test_main PRIVATE ${halobench_ieee_flags})
 
 halobench_test_program(kernel_tests
   kernels/contract_test.cpp kernels/grid_test.cpp kernels/group_test.cpp kernels/halo_test.cpp
-  kernels/hard_cases_test.cpp kernels/mesh_layouts_test.cpp kernels/mesh_runs_test.cpp
+  kernels/hard_cases_test.cpp kernels/mesh_layouts_test.cpp kernels/yee_test.cpp
   kernels/mesh_test.cpp kernels/misuse_test.cpp kernels/reference.cpp kernels/spies.cpp
   kernels/stencil_test.cpp kernels/test_field.cpp kernels/transport_test.cpp)
 target_link_libraries(kernel_tests PRIVATE kernel_test_main)
@@ -60,6 +60,7 @@ halobench_mpi_test(kernel_tests 2 4 partitioned)
 halobench_test_program(deposit_tests
   deposit/contract_test.cpp deposit/methods.cpp deposit/methods_test.cpp deposit/precise.cpp)
 target_link_libraries(deposit_tests PRIVATE kernel_test_main halobench::reproducible)
+halobench_reproducible_sources(deposit/contract_test.cpp deposit/methods.cpp)
 
 halobench_test_program(memory_tests
   memory/binning_test.cpp memory/pool_test.cpp memory/vector_test.cpp)
@@ -70,6 +71,12 @@ if(halobench_amrex_languages)
   target_link_libraries(amrex_tests PRIVATE GTest::gtest)
   halobench_link_amrex(amrex_tests)
   halobench_mpi_test(amrex_tests 1 2)
+  if(NOT Kokkos_DEVICES MATCHES "CUDA|HIP|SYCL")
+    halobench_test_program(amrex_deposit_tests amrex/deposit_test.cpp)
+    target_link_libraries(amrex_deposit_tests PRIVATE kernel_test_main AMReX::amrex_3d)
+    halobench_mpi_test(amrex_deposit_tests 1 2)
+    halobench_mpi_test(amrex_deposit_tests 2 1)
+  endif()
   if(AMReX_MPI)
     foreach(ranks 2 3 4)
       halobench_mpi_test(amrex_tests ${ranks} 1)
@@ -80,8 +87,9 @@ endif()
 # A caller whose target has unsafe flags, and one with a flag that follows the library's.
 add_executable(unsafe_flags_tests deposit/unsafe_target_test.cpp deposit/unsafe_source_test.cpp)
 target_compile_options(unsafe_flags_tests PRIVATE -funsafe-math-optimizations -ffinite-math-only)
-set_source_files_properties(deposit/unsafe_source_test.cpp PROPERTIES
-  COMPILE_OPTIONS "-fassociative-math;-fno-signed-zeros")
+halobench_reproducible_sources(deposit/unsafe_target_test.cpp deposit/unsafe_source_test.cpp)
+set_property(SOURCE deposit/unsafe_source_test.cpp APPEND PROPERTY
+  COMPILE_OPTIONS -fassociative-math -fno-signed-zeros)
 target_link_options(unsafe_flags_tests PRIVATE -ffast-math) # flushes subnormal numbers to zero
 target_link_libraries(unsafe_flags_tests PRIVATE kernel_test_main halobench::reproducible)
 halobench_mpi_test(unsafe_flags_tests 1 1)

@@ -7,6 +7,7 @@
 #include "halobench/deposit/hipace.hpp"
 #include "halobench/deposit/reproducible.hpp"
 #include "halobench/deposit/shared.hpp"
+#include "halobench/deposit/views.hpp"
 #include "scene.hpp"
 
 namespace halobench::test {
@@ -79,6 +80,31 @@ TEST(Reproducible, CoarsensItsScaleBeforeACountCouldOverflow) {
     EXPECT_LT(quanta * static_cast<double>(terms), 0x1p127) << terms;
   }
   EXPECT_EQ(detail::Scale(exponent, 1), detail::Scale(exponent, (1 << 28) - 1));
+}
+
+static_assert(DepositPhysics<UsersPhysics> && DepositPhysics<ExplicitSources>);
+static_assert(!DepositPhysics<PlainPhysics<1, 1>> && !DepositPhysics<int>);
+
+TEST(Deposit, TakesViews) {
+  const ExecutionSpace space = test_space();
+  const Slice slice{{4, 2}, {0, 0}, {4, 2}, 0};
+  const auto array = [&](double value) { return upload(space, "values", std::vector{value}); };
+  const std::array values{array(2.5), array(1.5), array(3), array(5)};
+  const auto& [x, y, weight, u] = values;
+  const Kokkos::View<double**, Kokkos::LayoutLeft, ExecutionSpace> by_x("by_x", 4, 2);
+  const Kokkos::View<double**, Kokkos::LayoutRight, ExecutionSpace> by_y("by_y", 2, 4);
+  const DeviceArray<double> flat("flat", 8);
+  AdaptiveDeposit<UsersPhysics, 0>(space, slice)
+      .run(space, slice_particles(x, y, weight, u, x, y),
+           {{slice_plane(slice, by_x), slice_plane(slice, by_y), slice_plane(slice, flat)}});
+  EXPECT_EQ(Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), by_x)(2, 1), 3);
+  EXPECT_EQ(Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), by_y)(1, 2), 15);
+  EXPECT_EQ(download(flat)[6], 7.5);
+
+  EXPECT_THROW(slice_particles(x, flat, weight), InputError);
+  EXPECT_THROW(slice_plane({{2, 4}, {}, {}, 0}, by_x), InputError);
+  const auto column = Kokkos::subview(by_y, Kokkos::ALL, 0);
+  EXPECT_THROW(slice_particles(column, column, column), InputError);
 }
 
 TEST(Deposit, RefusesImpossibleArguments) {

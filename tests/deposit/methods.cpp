@@ -13,7 +13,7 @@ namespace {
 template <class Deposit, class Physics, Schedule How>
 Deposited deposit_among_dead(const Scene& scene) {
   constexpr int dead = How == Schedule::gpu ? DepositTuning{}.max_atomic_particles
-                                            : cpu_tuning::slice_serial_particles;
+                                            : cpu_tuning::deposit_serial_particles;
   Scene padded = scene;
   padded.particles.resize(scene.particles.size() + dead + 1, {NAN, NAN, 0});
   Deposited result = deposit<Deposit, Physics>(padded);

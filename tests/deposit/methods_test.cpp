@@ -69,21 +69,12 @@ Scene random_scene(int seed) {
   return scene;
 }
 
-/// Floating-point sums may lose a rounding for each term. Exact ones keep to the manual's bound.
-testing::AssertionResult is_accurate(const Method& method, const Scene& scene,
-                                     const std::vector<double>& outputs,
+/// Floating-point sums may lose a rounding for each term. Exact ones lose none.
+testing::AssertionResult is_accurate(const Method& method, const std::vector<double>& outputs,
                                      const std::vector<PreciseSum>& precise) {
-  double heaviest = 0;
-  for (const Particle& particle : scene.particles)
-    heaviest = std::max(heaviest, std::abs(particle.weight));
-  // No moment here is twice its weight. Derivatives also divide by cells as small as 1/200.
-  const long double largest =
-      2.0L * heaviest * (method.kernel == Kernel::explicit_sources ? 1000 : 1);
   for (std::size_t at = 0; at < precise.size(); ++at) {
     const PreciseSum& sum = precise[at];
-    const long double bound = method.is_exact
-                                  ? 24 * epsilon * sum.magnitude + sum.terms * 0x1p-97 * largest
-                                  : (24 + sum.terms) * epsilon * sum.magnitude;
+    const long double bound = (24 + (method.is_exact ? 0 : sum.terms)) * epsilon * sum.magnitude;
     if (!(std::abs(outputs[at] - sum.value()) <= bound)) {
       return testing::AssertionFailure()
              << method.name << ", order " << method.order << ": value " << at << " is "
@@ -104,7 +95,7 @@ void expect_all_deposit(const Scene& scene, const Scene& sound, std::int64_t rej
     if (!precise.contains(method.kernel))
       precise[method.kernel] = precise_deposit(sound, method.kernel, method.order);
     const Deposited result = method.deposit(scene);
-    EXPECT_TRUE(is_accurate(method, sound, result.outputs, precise[method.kernel]));
+    EXPECT_TRUE(is_accurate(method, result.outputs, precise[method.kernel]));
     EXPECT_EQ(result.counts, DepositCounts{rejected}) << method.name;
   }
 }
@@ -219,8 +210,8 @@ TEST(Deposit, RetiresPlasmaThatBreaksTheApproximation) {
     const Deposited result = method.deposit(scene);
     EXPECT_EQ(result.counts, (DepositCounts{0, 2})) << method.name;
     EXPECT_EQ(result.weights, weights) << method.name;
-    EXPECT_TRUE(is_accurate(method, sound, result.outputs,
-                            precise_deposit(sound, method.kernel, method.order)));
+    EXPECT_TRUE(
+        is_accurate(method, result.outputs, precise_deposit(sound, method.kernel, method.order)));
   }
 }
 
@@ -243,27 +234,31 @@ TEST(Reproducible, HasTheSameBitsForEveryOrderAndSchedule) {
   }
 }
 
-TEST(Reproducible, KeepsTenDigitsInACell1e16TimesFainter) {
-  for (const double brightness : {1e-250, 0.9, 1.1, 2.1, 4.1, 1e16, 1e300}) {
-    Scene scene = unit_cells(16, 8);
-    scene.particles.assign(200, {11.4, 4.7, brightness * 1e-16 / 200});
-    scene.particles.push_back({2.4, 4.7, brightness});
-    for (const Method& method : methods()) {
-      if (!method.is_exact || method.kernel == Kernel::explicit_sources) continue;
-      const auto precise = precise_deposit(scene, method.kernel, method.order);
-      const std::vector<double> outputs = method.deposit(scene).outputs;
-      for (std::size_t at = 3 + 11 + 7 * 22; at < outputs.size(); at += scene.slice.plane_size()) {
-        EXPECT_NEAR(static_cast<double>(outputs[at] / precise[at].value()), 1, 1e-10)
-            << method.name << brightness;
-      }
+TEST(Reproducible, BoundsEachCellsErrorByItsOwnTerms) {
+  for (const double brightness : {1e-200, 1.0, 1e16, 1e40, 1e300}) {
+    Scene scene = unit_cells(40, 8);
+    Dice dice(2);
+    for (int made = 0; made < 1500; ++made) {
+      const int column = dice.below(4);  // each is 25 decades fainter than the last
+      scene.particles.push_back({10 * column + dice.between(0, 2), dice.between(0, 8),
+                                 dice.between(-1, 1) * std::pow(1e-25, column)});
     }
+    scene.particles.push_back({36.4, 4.7, brightness});
+    expect_all_deposit(scene, scene, 0);
   }
+}
+
+TEST(Reproducible, KeepsTheFaintCornersOfAShape) {
+  Scene scene = unit_cells(24, 8);
+  scene.particles = {{3 + 1e-12, 3 - 1e-13, 1}, {11.5 + 1e-12, 3.5 - 1e-13, 1}, {19, 3.5, 1}};
+  expect_all_deposit(scene, scene, 0);
 }
 
 TEST(Reproducible, CancelsExactlyAndOverflowsOnlyToInfinity) {
   constexpr double huge = std::numeric_limits<double>::max();
   constexpr double tiny = std::numeric_limits<double>::denorm_min();
   const std::vector<std::pair<std::vector<double>, double>> sums{{{1e16, 1, -1e16, 1}, 2},
+                                                                 {{1e200, 3e-200, -1e200}, 3e-200},
                                                                  {{huge, huge, -huge}, huge},
                                                                  {{huge, huge}, infinity},
                                                                  {{tiny, tiny, tiny}, 3 * tiny}};

@@ -47,7 +47,7 @@ std::pair<std::int64_t, std::vector<double>> run(MeshDeposit& deposit, const Swa
                                                  const Field& field) {
   const ExecutionSpace space = test_space();
   Kokkos::deep_copy(space, field.values(), -1);
-  const std::int64_t rejected = deposit.run(space, swarm.particles(), field);
+  const std::int64_t rejected = deposit.run(space, swarm.particles(), field).rejected;
   const auto values = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), field.values());
   return {rejected, {values.data(), values.data() + values.size()}};
 }
@@ -64,6 +64,7 @@ TEST(Mesh, BothMethodsAgreeInEveryCellAndGhostOfRandomLayouts) {
       problem.domain.periodic[axis] = !dice.one_in(3);
       problem.field.nghost[axis] = dice.between(shape_reach(options.shape_order), 3);
     }
+    if (dice.one_in(2)) options.walls = Walls::reflecting;
     problem.boxes = random_boxes(dice, problem.domain.n_cell);
     problem.field.padding = dice.one_in(2);
     const Field field = dice.one_in(3) ? make_shared_field(space, problem.shape(), MPI_COMM_WORLD)
@@ -71,6 +72,7 @@ TEST(Mesh, BothMethodsAgreeInEveryCellAndGhostOfRandomLayouts) {
     MeshDeposit exact(space, field.shape(), MPI_COMM_WORLD, options);
     MeshOptions as_on_gpu = options;
     as_on_gpu.schedule = Schedule::gpu;
+    if (seed % 2 == 0) as_on_gpu.tuning.max_atomic_particles = 0;
     MeshDeposit exact_as_on_gpu(space, field.shape(), MPI_COMM_WORLD, as_on_gpu);
     options.method = MeshMethod::atomic;
     MeshDeposit atomic(space, field.shape(), MPI_COMM_WORLD, options);

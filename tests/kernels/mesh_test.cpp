@@ -8,6 +8,7 @@
 #include <numeric>
 #include <random>
 
+#include "halobench/deposit/views.hpp"
 #include "halobench/input_error.hpp"
 #include "space.hpp"
 #include "spline.hpp"
@@ -34,6 +35,7 @@ Mass at_home(const std::array<double, 3>& position, double mass) {
 struct Mesh {
   std::vector<double> values = std::vector<double>(cells);
   std::int64_t rejected = 0;
+  std::array<double, 2> lost_masses{};  ///< rejected, and outside
 };
 
 class Rig {
@@ -61,12 +63,12 @@ class Rig {
     for (int at = 0; at < 4; ++at) arrays[at] = upload(space_, "masses", own[at]);
     const auto homes = upload(space_, "boxes", boxes);
     Mesh mesh;
-    mesh.rejected = deposit_.run(space_,
-                                 {std::ssize(boxes),
-                                  {arrays[0].data(), arrays[1].data(), arrays[2].data()},
-                                  arrays[3].data(),
-                                  homes.data()},
-                                 field_);
+    const MeshLosses losses = deposit_.run(
+        space_, mesh_particles(std::array{arrays[0], arrays[1], arrays[2]}, arrays[3], homes),
+        field_);
+    mesh.rejected = losses.rejected;
+    mesh.lost_masses = {losses.rejected_mass, losses.outside_mass};
+    MPI_Allreduce(MPI_IN_PLACE, mesh.lost_masses.data(), 2, MPI_DOUBLE, MPI_SUM, comm_);
     const auto values = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), field_.values());
     for (const int box : shape.local_boxes()) {
       for_each_tile(shape.valid(box), {}, {1, 1, 1}, [&](const Box& cell) {
@@ -112,15 +114,16 @@ std::vector<Mass> cluster(int count) {
   return masses;
 }
 
-void expect_accurate(const Mesh& mesh, const std::vector<Mass>& masses, int order,
-                     double roundings) {
+void expect_accurate(const Mesh& mesh, const std::vector<Mass>& masses, int order, double roundings,
+                     bool is_reflected = false) {
   std::vector<long double> sums(cells);
   std::vector<long double> magnitudes(cells);
   for (const Mass& one : masses) {
     std::array<std::array<long double, side>, 3> weights{};
     for (int axis = 0; axis < 3; ++axis) {
       for (int cell = -side; cell < 2 * side; ++cell) {
-        weights[axis][(cell + side) % side] +=
+        const int wrapped = (cell + side) % side;
+        weights[axis][is_reflected && wrapped != cell ? side - 1 - wrapped : wrapped] +=
             spline(order, one.position[axis] * side - (cell + 0.5L));
       }
     }
@@ -131,11 +134,9 @@ void expect_accurate(const Mesh& mesh, const std::vector<Mass>& masses, int orde
       magnitudes[at] += std::abs(share);
     }
   }
-  const long double quanta = 0x1p-97L * 1e8L * static_cast<long double>(masses.size());
   int wrong = 0;
   for (int at = 0; at < cells; ++at) {
-    if (!(std::abs(mesh.values[at] - sums[at]) <= roundings * 0x1p-53 * magnitudes[at] + quanta))
-      ++wrong;
+    if (!(std::abs(mesh.values[at] - sums[at]) <= roundings * 0x1p-53 * magnitudes[at])) ++wrong;
   }
   EXPECT_EQ(wrong, 0) << "order " << order;
 }
@@ -218,6 +219,57 @@ TEST(Mesh, PlacesParticlesAtTheDomainsEdges) {
   EXPECT_NEAR(std::accumulate(spread.values.begin(), spread.values.end(), 0.0), 15, 1e-14);
 }
 
+TEST(Mesh, BoundsEachCellsErrorByItsOwnTerms) {
+  std::vector<Mass> masses = cluster(1200);
+  for (Mass& one : masses) one.mass *= std::pow(1e-30, one.home[0]);
+  for (const double heavy : {1e40, 1e300}) {
+    masses.push_back(at_home({0.01, 0.02, 0.03}, heavy));
+    for (int order = 0; order <= 3; ++order) {
+      const Mesh mesh = Rig(4, {.shape_order = order}).run(masses);
+      expect_accurate(mesh, masses, order, 24);
+      EXPECT_EQ(mesh.values, Rig(side, {.shape_order = order}, MPI_COMM_SELF).run(masses).values);
+    }
+  }
+}
+
+/// Masses of 1 to 2, all over the domain.
+std::vector<Mass> gas(int count) {
+  std::mt19937_64 engine(3);
+  std::uniform_real_distribution<double> unit(0, 1);
+  std::vector<Mass> masses(count);
+  for (Mass& one : masses)
+    one = at_home({unit(engine), unit(engine), unit(engine)}, 1 + unit(engine));
+  return masses;
+}
+
+TEST(Mesh, AccountsForAllMassAtAWall) {
+  std::vector<Mass> masses = gas(1500);
+  masses.insert(masses.end(), {{{-0.01, 0.1, 0.1}, 7, {}}, {{nan, 0.1, 0.1}, 9, {}}});
+  double total = 0;
+  for (const Mass& one : masses) total += one.mass;
+  masses.push_back({{0.1, 0.1, 0.1}, nan, {}});
+  for (const MeshMethod method : {MeshMethod::atomic, MeshMethod::reproducible}) {
+    const Mesh mesh = Rig(3, {method, 3}, MPI_COMM_WORLD, {false, true, false}).run(masses);
+    const auto [rejected, outside] = mesh.lost_masses;
+    EXPECT_EQ(rejected, 16);
+    EXPECT_GT(outside, 0.05 * total);
+    EXPECT_NEAR(std::accumulate(mesh.values.begin(), mesh.values.end(), rejected + outside), total,
+                1e-9);
+  }
+}
+
+TEST(Mesh, ReflectsAtWallsIfAsked) {
+  const std::vector<Mass> masses = gas(1500);
+  for (int order = 0; order <= 3; ++order) {
+    for (const MeshMethod method : {MeshMethod::atomic, MeshMethod::reproducible}) {
+      const MeshOptions options{.method = method, .shape_order = order, .walls = Walls::reflecting};
+      const Mesh mesh = Rig(3, options, MPI_COMM_WORLD, {}).run(masses);
+      expect_accurate(mesh, masses, order, 200, true);
+      EXPECT_EQ(mesh.lost_masses[1], 0);
+    }
+  }
+}
+
 TEST(Mesh, RefusesImpossibleOptions) {
   EXPECT_THROW(Rig(4, {.shape_order = 4}), InputError);
   EXPECT_THROW(Rig(4, {.hi = {1, 0, 1}}), InputError);
@@ -226,7 +278,11 @@ TEST(Mesh, RefusesImpossibleOptions) {
 TEST(Mesh, BothSchedulesGiveTheSameBits) {
   const std::vector<Mass> masses = cluster(5000);
   for (int order = 0; order <= 3; ++order) {
-    EXPECT_EQ(Rig(4, {.shape_order = order, .schedule = Schedule::gpu}).run(masses).values,
+    EXPECT_EQ(Rig(4, {.shape_order = order,
+                      .schedule = Schedule::gpu,
+                      .tuning = {.max_atomic_particles = 0}})
+                  .run(masses)
+                  .values,
               Rig(4, {.shape_order = order}).run(masses).values);
   }
 }

@@ -74,13 +74,22 @@ class Architecture(unittest.TestCase):
             later_flags = one["command"].split("-ffp-contract=off")[-1]
             self.assertNotRegex(later_flags, "-fno-fast-math|-fp-model", one["file"])
 
+    def test_linking_the_reproducible_deposit_leaves_other_files_fused(self):
+        commands = json.loads((BUILD / "compile_commands.json").read_text())
+        is_unfused = {
+            one["file"].rsplit("/", 1)[1]: "-ffp-contract=off" in one["command"]
+            for one in commands
+            if "/tests/deposit/" in one["file"]
+        }
+        self.assertEqual((is_unfused["methods.cpp"], is_unfused["precise.cpp"]), (True, False))
+
     def test_each_public_header_compiles_alone(self):
         commands = json.loads((BUILD / "compile_commands.json").read_text())
         example = next(one for one in commands if one["file"].endswith("deposit_own_physics.cpp"))
         words = shlex.split(example["command"])
         compiler = [*words[: words.index("-o")], f"-I{ROOT}/bench"]
         headers = [*LIBRARY.glob("*.hpp"), *LIBRARY.glob("*/*.hpp")]
-        headers.remove(LIBRARY / "adapters/amrex.hpp")  # its example includes it first
+        headers = [one for one in headers if one.parent.name != "adapters"]  # they need AMReX
         headers.append(ROOT / "bench/halobench/harness.hpp")
 
         def errors(header):

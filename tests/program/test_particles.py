@@ -1,4 +1,4 @@
-"""The deposit and particle_mesh kinds."""
+"""The deposit, particle_mesh and yee_current kinds."""
 
 from support import ROOT, ProgramTest, column, table_rows
 
@@ -104,7 +104,7 @@ class Deposit(ProgramTest):
 class ParticleMesh(ProgramTest):
     def test_reproducible_has_one_digest_for_any_ranks_boxes_and_threads(self):
         axes = {"distribution": ["uniform", "clustered"], "max_grid_size": [16, 8, [3, 5, 16]]}
-        expected = ["adcfa01f1549f4ff", "49c8d104fa58cae8"]
+        expected = ["6f05adeed2455eac", "d6b851abf81ae25a"]
         for ranks, threads in [(1, "1"), (1, "3"), (2, "1"), (3, "1"), (4, "1")]:
             outcome = self.run_config(
                 mesh(axes=axes, bad_particles=4),
@@ -126,3 +126,47 @@ class ParticleMesh(ProgramTest):
         cases = [{"particles": 0}, {"particles": 1}, {"n_cell": 1, "shape_order": 3}]
         outcome = self.run_config(mesh(cases=cases, calls=2), ranks=2)
         self.assertEqual([record["status"] for record in outcome.records], ["ok"] * 6)
+
+
+def yee(**parameters):
+    small = {"kind": "yee_current", "n_cell": [20, 9, 10], "particles_per_cell": 2.5, "repeats": 1}
+    return {"benchmarks": [small | parameters]}
+
+
+class YeeCurrent(ProgramTest):
+    def test_every_scheme_and_shape_passes_its_check(self):
+        axes = {"scheme": ["esirkepov", "direct"], "shape_order": [1, 2, 3]}
+        config = yee(axes=axes | {"order": ["lattice", "shuffled"]}, bad_particles=5)
+        outcome = self.run_config(config, "--check")
+        self.assertEqual([record["variant"] for record in outcome.records], METHODS * 12)
+        self.assertEqual(set(column(outcome.stdout, "Status")), {"ok"})
+        self.assertEqual(set(column(outcome.stdout, "Rejected")), {"5"})
+        self.assertEqual(len(set(exact_digests(outcome))), 12)
+
+    def test_reproducible_has_one_digest_for_any_order_ranks_boxes_and_threads(self):
+        axes = {"order": ["drifted", "shuffled"], "max_grid_size": [20, [3, 5, 10]]}
+        digests = []
+        for ranks, threads in [(1, "1"), (1, "3"), (2, "1"), (4, "1")]:
+            environment = {"OMP_NUM_THREADS": threads}
+            digests += exact_digests(
+                self.run_config(yee(axes=axes), "--check", ranks=ranks, environment=environment)
+            )
+        self.assertEqual(digests, digests[:1] * 16)
+
+    def test_no_particles_few_and_one_cell(self):
+        cases = [{"particles_per_cell": 0}, {"particles_per_cell": 0.01}, {"n_cell": 1}]
+        outcome = self.run_config(yee(cases=cases, calls=2, order="drifted"), ranks=2)
+        self.assertEqual([record["status"] for record in outcome.records], ["ok"] * 12)
+
+    def test_warpx_prints_its_table(self):
+        changes = ["n_cell=8", "max_grid_size=4", "calls=1"]
+        outcome = self.call("--config", "warpx", *(f"--set={change}" for change in changes))
+        self.assertEqual(column(outcome.stdout, "Distinct results")[3::4], ["1"] * 8)
+
+    def test_impossible_cases_are_refused(self):
+        for parameters, word in [
+            ({"shape_order": 0}, "shape_order"),
+            ({"scheme": "villasenor"}, "scheme"),
+            ({"n_cell": 2000, "particles_per_cell": 1000}, "particles_per_cell"),
+        ]:
+            self.assert_refusal(self.run_config(yee(**parameters), status=2), word)

@@ -11,6 +11,7 @@ EVERY_KIND = [
     {"kind": "halo", "n_cell": 8, "nodal": True},
     {"kind": "deposit", "n_cell": 16},
     {"kind": "particle_mesh", "n_cell": 8, "particles": 100},
+    {"kind": "yee_current", "n_cell": 8},
     {"kind": "vectors", "n_tri": 64},
     {"kind": "binning", "communities": 2},
     {"kind": "assignment", "communities": 2},
