@@ -10,6 +10,7 @@ namespace halobench::test {
 namespace {
 
 class WithAmrex : public testing::Test {
+ protected:
   void SetUp() override {
     int count = 0;
     char** arguments = nullptr;

@@ -143,8 +143,14 @@ void for_each_born(const YeeProblem& problem, const Index3& n_cell, const Index3
     auto place = static_cast<int>(number - first);
     for (int axis = 0; axis < 3; ++axis, place /= side) {
       double x = home[axis] + (place % side + 0.5) / side + steps * moved[axis];
-      for (; x < 0; x += n_cell[axis]) shift[axis] -= n_cell[axis];
-      for (; x >= n_cell[axis]; x -= n_cell[axis]) shift[axis] += n_cell[axis];
+      while (x < 0) {
+        x += n_cell[axis];
+        shift[axis] -= n_cell[axis];
+      }
+      while (x >= n_cell[axis]) {
+        x -= n_cell[axis];
+        shift[axis] += n_cell[axis];
+      }
       particle.position[axis] = x;
     }
     visit(number, particle, shift);

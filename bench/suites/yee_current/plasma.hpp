@@ -14,6 +14,7 @@ enum class PlasmaOrder : std::uint8_t { lattice, drifted, shuffled };
 /// A case of the yee_current kind. The domain is periodic. Its cells have size 1, and so has c.
 struct YeeProblem {
   /// 0.999 of the Yee scheme's limit, 1/sqrt(3).
+  // NOLINTNEXTLINE(modernize-use-std-numbers): the digests are of this rounding
   static constexpr double dt = 0.999 * 0.5773502691896258;
   static constexpr double charge = -1;
 

@@ -11,6 +11,10 @@
 // Shapes are centred B-splines. A position u is in cells, from the low edge of cell 0.
 namespace halobench::detail {
 
+/// `shape_reach`, for kernels.
+template <int Order>
+inline constexpr int reach_of = shape_reach(Order);
+
 /// A stencil's anchor: the nearest cell for an even order and the nearest face for an odd one, from
 /// floor(2u). Doubling is exact, so every kernel finds the same anchor, with or without fused
 /// multiply-add.

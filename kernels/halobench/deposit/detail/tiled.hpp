@@ -29,7 +29,7 @@ class Tiled {
       : few_(Kernel::few(tiling, tuning)), bins_(tiling, tuning), spare_bytes_(spare_bytes) {}
 
   void sum(const ExecutionSpace& space, const Job& job, std::uint8_t* faint_chunks = nullptr) {
-    const Binned<Job> all{job, bins_.tiling(), faint_chunks};
+    const Binned<Job> all = unbinned(job, faint_chunks);
     if (job.sources.size() <= few_) {
       Kernel::sum_few(space, all);
     } else {
@@ -40,13 +40,19 @@ class Tiled {
 
   /// Does only the binning that `sum` includes.
   void only_bin(const ExecutionSpace& space, const Job& job, std::uint8_t* faint_chunks = nullptr) {
-    if (job.sources.size() > few_)
-      bin(space, {job, bins_.tiling(), faint_chunks}, [](auto&&...) {});
+    if (job.sources.size() > few_) bin(space, unbinned(job, faint_chunks), [](auto&&...) {});
   }
 
   [[nodiscard]] std::int64_t bytes() const { return bins_.bytes() + copies_.bytes(); }
 
  private:
+  // NOLINTNEXTLINE(readability-non-const-parameter): kernels write through the copy
+  [[nodiscard]] Binned<Job> unbinned(const Job& job, std::uint8_t* faint_chunks) const {
+    Binned<Job> all{job, bins_.tiling()};
+    all.faint_chunks = faint_chunks;
+    return all;
+  }
+
   /// Calls `use(tasks, binned)` for all particles, or for each of a few runs of them if their
   /// copies would take too much memory.
   template <class Use>

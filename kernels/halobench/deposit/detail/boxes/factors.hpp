@@ -13,10 +13,10 @@ KOKKOS_FORCEINLINE_FUNCTION constexpr int turned(int axis, int steps) {
 /// `values[at]`, without making a GPU keep the array in memory.
 template <class T, std::size_t Size>
 KOKKOS_FORCEINLINE_FUNCTION T pick(const Kokkos::Array<T, Size>& values, int at) {
-  if constexpr (!on_gpu) return values[at];
-  T picked = values[0];
+  T picked = values[on_gpu ? 0 : at];
   HALOBENCH_UNROLL
-  for (int other = 1; other < int{Size}; ++other) picked = at == other ? values[other] : picked;
+  for (int other = 1; on_gpu && other < int{Size}; ++other)
+    picked = at == other ? values[other] : picked;
   return picked;
 }
 
@@ -38,9 +38,12 @@ struct Factors {
 
   /// Every schedule forms its products here, so all round alike.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double across(int j, int k) const {
-    double sum = pick(second[0], j) * pick(third[0], k);
-    if constexpr (Rank == 2) sum += pick(second[1], j) * pick(third[1], k);
-    return sum;
+    const double product = pick(second[0], j) * pick(third[0], k);
+    if constexpr (Rank == 1) {
+      return product;
+    } else {
+      return product + pick(second[1], j) * pick(third[1], k);
+    }
   }
 
   /// Calls `visit(i, j, k, term)` within the extent.

@@ -176,7 +176,7 @@ struct EachPatch {
 template <Schedule How, class Move>
 void move_patches(const char* label, const ExecutionSpace& space, const PatchGroups& groups,
                   const Move& move) {
-  if (groups.patches.size() == 0) return;
+  if (groups.patches.extent(0) == 0) return;
   const EachPatch<Move> kernel{groups.patches.data(), groups.starts.data(), move};
   if constexpr (How == Schedule::gpu) {
     launch_teams(label, space, static_cast<int>(groups.patches.size()), 128, 0, kernel);

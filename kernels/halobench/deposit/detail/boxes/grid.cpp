@@ -254,7 +254,7 @@ void BoxGrid::round_further(const ExecutionSpace& space, const ExactBoxSink& sin
 
 std::array<double, max_components> BoxGrid::sum_outside(const ExecutionSpace& space) {
   const double* sums = nullptr;
-  if (outside_.size() > 0) {
+  if (outside_.extent(0) > 0) {
     sum_patches(space, outside_, fields(), outside_sums_.data());
     sums = outside_on_host_.fetch(space, outside_sums_.data(), std::ssize(outside_sums_));
   }

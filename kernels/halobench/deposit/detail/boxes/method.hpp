@@ -45,10 +45,8 @@ class BoxMethod {
   /// Apart from the grid's.
   [[nodiscard]] virtual std::int64_t bytes() const = 0;
 
- protected:
-  [[nodiscard]] BoxGrid& grid() const { return grid_; }
+  // The steps of `deposit`.
 
- private:
   /// Sets the fields that the grid is bound to, and returns how many particles were rejected. They
   /// are complete once `space` is fenced. Collective.
   virtual std::int64_t run(const ExecutionSpace& space, const BoxParticles& particles) = 0;
@@ -56,6 +54,10 @@ class BoxMethod {
   [[nodiscard]] virtual double rejected_weight(const ExecutionSpace& space,
                                                const BoxParticles& particles) const = 0;
 
+ protected:
+  [[nodiscard]] BoxGrid& grid() const { return grid_; }
+
+ private:
   BoxGrid& grid_;
 };
 

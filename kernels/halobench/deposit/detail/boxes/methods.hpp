@@ -22,6 +22,7 @@ using BoxKernel = std::conditional_t<How == Schedule::gpu, BoxTeam<Job, IsPublis
 template <class Physics, class Method>
 class BoxMethodOf : public BoxMethod {
  public:
+  // NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility): `Method` is only a tag
   BoxMethodOf(const ExecutionSpace& space, BoxGrid& grid, const Physics& physics,
               const TileShape& shape)
       : BoxMethod(grid), physics_(physics), tiling_(grid.cut_into_tiles(space, shape)) {

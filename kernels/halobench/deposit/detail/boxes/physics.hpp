@@ -14,8 +14,8 @@ template <int Order>
 struct Mass {
   static constexpr int components = 1;
   static constexpr int attribute_count = 0;
-  static constexpr int below = shape_reach(Order);
-  static constexpr int above = shape_reach(Order);
+  static constexpr int below = reach_of<Order>;
+  static constexpr int above = reach_of<Order>;
   using Source = detail::Source<3, 1>;
   using Factors = detail::Factors<Order, 1>;
 
@@ -51,7 +51,7 @@ struct Mass {
  private:
   KOKKOS_FORCEINLINE_FUNCTION Doubles<Order + 1> weights(int axis, double u, int& first) const {
     const int anchor = anchor_of(half_cells_of(u), Order);
-    first = anchor - shape_reach(Order);
+    first = anchor - reach_of<Order>;
     Doubles<Order + 1> shares = shape_weights<Order>(u, anchor);
     if (reflects) {
       // Only in a domain of one cell can a share cross both walls.
@@ -69,7 +69,7 @@ struct Mass {
       return shares[AtTop ? Order - steps : steps];
     };
     HALOBENCH_UNROLL
-    for (int count = 1; count <= shape_reach(Order); ++count) {
+    for (int count = 1; count <= reach_of<Order>; ++count) {
       for (int cell = 0; cell < count; ++cell) {
         const double moved = outside == count ? from_end(cell) : 0;
         from_end(cell) -= moved;
@@ -161,7 +161,7 @@ struct DirectCurrent : Current<Order> {
     const double middle = end - 0.5 * Base::moved(source, axis);
     const int half_cells = Base::within(half_cells_of(middle), half_cells_of(end), 1);
     const int anchor = anchor_of(half_cells + (IsNodal ? 1 : 0), Order);
-    first = anchor - shape_reach(Order);
+    first = anchor - reach_of<Order>;
     return shape_weights<Order, IsNodal>(middle, anchor);
   }
 };
@@ -220,7 +220,7 @@ struct EsirkepovCurrent : Current<Order> {
     const int first = MayCross ? Base::within(found, last, 1) : last;
     return {placed(shape_weights<Order, true>(start, first), first > last),
             placed(shape_weights<Order, true>(end, last), last > first),
-            Kokkos::min(first, last) - shape_reach(Order), found != last ? 1 : 0};
+            Kokkos::min(first, last) - reach_of<Order>, found != last ? 1 : 0};
   }
 
   KOKKOS_FORCEINLINE_FUNCTION static Doubles<Order + 2> placed(const Doubles<Order + 1>& weights,

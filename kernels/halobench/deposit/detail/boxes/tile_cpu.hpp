@@ -259,12 +259,12 @@ class BoxTileSums {
   using Plane = std::array<typename Sink::Word, (Window::volume + widest_pack + 7) / 8 * 8>;
 
   alignas(64) std::array<std::array<Plane, Sink::words>, components> words_{};
-  std::array<Real, components> largest_{};
   Batch waiting_{};
-  int waiting_count_ = 0;
+  std::array<Real, components> largest_{};
   const Job& job_;
   BoxTiling::Tile tile_;
   Window window_;
+  int waiting_count_ = 0;
 };
 
 }  // namespace halobench::detail

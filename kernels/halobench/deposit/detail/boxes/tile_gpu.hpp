@@ -39,7 +39,7 @@ struct BoxTeam {
   static std::int64_t few(const BoxTiling& tiling, const DepositTuning& tuning) {
     if (IsPublished || tuning.max_atomic_particles == 0) return 0;
     return std::max<std::int64_t>(tuning.max_atomic_particles,
-                                  tiling.cells * 8 / (length * length * length));
+                                  tiling.cells * 8 / length / length / length);
   }
 
   static void sum_few(const ExecutionSpace& space, const Binned<Job>& all) {

@@ -21,7 +21,8 @@ struct MeshAxis {
   KOKKOS_FORCEINLINE_FUNCTION bool to_cells(double x, double& u) const {
     const bool is_in_range = all_hold(x >= least, x < bound);
     const double cells = (x - lo) * inverse_cell_size;
-    u = is_in_range ? (cells < last ? cells : last) : 0;
+    const double inside = cells < last ? cells : last;
+    u = is_in_range ? inside : 0;
     return is_in_range;
   }
 };
