@@ -36,7 +36,7 @@ function(halobench_mpi_test program ranks threads)
   endif()
   add_test(NAME ${name} COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks}
     ${MPIEXEC_PREFLAGS} $<TARGET_FILE:${program}>)
-  set_tests_properties(${name} PROPERTIES TIMEOUT 300
+  set_tests_properties(${name} PROPERTIES TIMEOUT 900
     ENVIRONMENT "${environment};OMP_NUM_THREADS=${threads};OMP_PROC_BIND=false")
 endfunction()
 

@@ -194,7 +194,8 @@ void Draft::expand(const std::string& file, const std::string& path, const FileR
     for (const std::string& axis : axes) {
       const std::vector<Json>& all = values.at(axis);
       repeats /= all.size();
-      if ((chosen[axis] = all[combination / repeats % all.size()]).is_null()) chosen.erase(axis);
+      chosen[axis] = all[combination / repeats % all.size()];
+      if (chosen[axis].is_null()) chosen.erase(axis);
     }
     try {
       add_implied_values(chosen, read);
