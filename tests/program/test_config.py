@@ -63,7 +63,8 @@ class Config(ProgramTest):
     def test_each_kind_takes_the_variants_that_it_knows(self):
         table = self.call("--dry-run", "--set", "variants=fill,adaptive").stdout
         rows = {(row[0], row[-1]) for row in table_rows(table)[1:]}
-        self.assertEqual(rows, {("halo", "fill"), ("deposit", "adaptive")})
+        expected = {("halo", "fill"), ("deposit", "adaptive"), ("yee_current", "adaptive")}
+        self.assertEqual(rows, expected)
         self.assert_refusal(
             self.run_config(halo(), "--set", "variants=adaptive", status=2), "adaptive"
         )
