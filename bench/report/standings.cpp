@@ -45,6 +45,17 @@ std::string name_without(const std::string& name, const Keys& keys) {
   return fmt::format("{}", fmt::join(kept, " "));
 }
 
+void note_varying(const Keys& settings, Series& part) {
+  for (const std::string& key : settings) {
+    std::set<std::string> values;
+    for (const Record* record : part.records) {
+      if (const Json value = value_of(*record, key); !value.is_null())
+        values.insert(one_line(value));
+    }
+    if (values.size() > 1) part.varying.insert(key);
+  }
+}
+
 std::vector<Series> find_series(const Section& section) {
   Keys settings{"ranks"};
   for (const Block& block : section.blocks) {
@@ -69,16 +80,7 @@ std::vector<Series> find_series(const Section& section) {
       parts[place->second].records.push_back(&record);
     }
   }
-  for (Series& part : parts) {
-    for (const std::string& key : settings) {
-      std::set<std::string> values;
-      for (const Record* record : part.records) {
-        if (const Json value = value_of(*record, key); !value.is_null())
-          values.insert(one_line(value));
-      }
-      if (values.size() > 1) part.varying.insert(key);
-    }
-  }
+  for (Series& part : parts) note_varying(settings, part);
   return parts;
 }
 
