@@ -5,11 +5,10 @@ add_library(halobench_kernels STATIC
   halobench/binning/team_sort.cpp
   halobench/deposit/detail/boxes/adaptive_current.cpp
   halobench/deposit/detail/boxes/exact_current.cpp
-  halobench/deposit/detail/boxes/fold.cpp
   halobench/deposit/detail/boxes/grid.cpp
   halobench/deposit/detail/boxes/planes.cpp
   halobench/deposit/detail/boxes/published_current.cpp
-  halobench/deposit/detail/fixed_point.cpp
+  halobench/deposit/detail/scale.cpp
   halobench/deposit/detail/slice/shared_tiles.cpp
   halobench/deposit/detail/tally.cpp
   halobench/deposit/detail/tile_bins.cpp

@@ -4,9 +4,7 @@
 #include <cmath>
 
 #include "halobench/deposit/detail/boxes/currents.hpp"
-#include "halobench/grid/detail/agreement.hpp"
-#include "halobench/input_error.hpp"
-#include "halobench/platform/fingerprint.hpp"
+#include "halobench/deposit/detail/boxes/deposit.hpp"
 
 namespace halobench {
 namespace {
@@ -25,22 +23,15 @@ void require_valid(const YeeOptions& options) {
 }
 
 detail::BoxSetup agreed_setup(const FieldShape& shape, MPI_Comm comm, const YeeOptions& options) {
-  detail::require_common_shapes(comm, {&shape},
-                                {{"method", Fingerprint::of(options.method)},
-                                 {"scheme", Fingerprint::of(options.scheme)},
-                                 {"shape_order", Fingerprint::of(options.shape_order)},
-                                 {"lo", Fingerprint::of(options.lo)},
-                                 {"hi", Fingerprint::of(options.hi)},
-                                 {"dt", Fingerprint::of(options.dt)},
-                                 {"charge", Fingerprint::of(options.charge)},
-                                 {"speed_of_light", Fingerprint::of(options.speed_of_light)},
-                                 {"sum_boundary", Fingerprint::of(options.sum_boundary)}});
+  detail::require_common_options(shape, comm, options,
+                                 {{"scheme", Fingerprint::of(options.scheme)},
+                                  {"dt", Fingerprint::of(options.dt)},
+                                  {"charge", Fingerprint::of(options.charge)},
+                                  {"speed_of_light", Fingerprint::of(options.speed_of_light)}});
   require_valid(options);
   const int reach = yee_reach(options.shape_order);
   const auto [x, y, z] = yee_shapes(shape);
   detail::require_depositable(x, reach);
-  Schedule schedule{};
-  succeed_or_throw_together(comm, [&] { schedule = choose_schedule(options.schedule); });
   const bool is_published =
       options.method == YeeMethod::global || options.method == YeeMethod::shared;
   return {{x, y, z},
@@ -50,7 +41,7 @@ detail::BoxSetup agreed_setup(const FieldShape& shape, MPI_Comm comm, const YeeO
           options.method == YeeMethod::reproducible,
           is_published ? HaloMethod::sum_atomic : HaloMethod::sum_gather,
           options.sum_boundary,
-          schedule};
+          options.schedule};
 }
 
 detail::CurrentUnits units_of(const Domain& domain, const YeeOptions& options) {
@@ -79,45 +70,27 @@ std::array<FieldShape, 3> yee_shapes(const FieldShape& shape) {
   return {along(0), along(1), along(2)};
 }
 
-struct YeeDeposit::State {
-  State(const ExecutionSpace& space, const FieldShape& shape, MPI_Comm comm,
-        const YeeOptions& options)
-      : grid(space, agreed_setup(shape, comm, options), comm) {
-    succeed_or_throw_together(comm, [&] {
-      const detail::CurrentRequest request{space, grid, options,
-                                           units_of(shape.layout().domain(), options)};
-      if (options.method == YeeMethod::reproducible) {
-        method = detail::make_exact_current(request);
-      } else if (options.method == YeeMethod::adaptive) {
-        method = detail::make_adaptive_current(request);
-      } else {
-        method = detail::make_published_current(request);
-      }
-    });
-  }
-
-  detail::BoxGrid grid;
-  std::unique_ptr<detail::BoxMethod> method;
-};
-
 YeeDeposit::YeeDeposit(const ExecutionSpace& space, const FieldShape& shape, MPI_Comm comm,
-                       const YeeOptions& options)
-    : state_(std::make_unique<State>(space, shape, comm, options)) {}
+                       const YeeOptions& options) {
+  deposit_ = std::make_unique<detail::BoxDeposit>(
+      space, agreed_setup(shape, comm, options), comm, [&](detail::BoxGrid& grid) {
+        const detail::CurrentRequest request{space, grid, options,
+                                             units_of(shape.layout().domain(), options)};
+        if (options.method == YeeMethod::reproducible) return detail::make_exact_current(request);
+        if (options.method == YeeMethod::adaptive) return detail::make_adaptive_current(request);
+        return detail::make_published_current(request);
+      });
+}
 
 YeeDeposit::~YeeDeposit() = default;
 YeeDeposit::YeeDeposit(YeeDeposit&&) noexcept = default;
 YeeDeposit& YeeDeposit::operator=(YeeDeposit&&) noexcept = default;
 
-YeeDeposit::State& YeeDeposit::state() const {
-  if (!state_) throw InputError("deposit: it was moved from; use the one that it was moved to");
-  return *state_;
-}
-
 YeeLosses YeeDeposit::run(const ExecutionSpace& space, const YeeParticles& particles,
                           const Field& jx, const Field& jy, const Field& jz) {
   const ToolRegion region("halobench::yee");
   const std::array fields{&jx, &jy, &jz};
-  const detail::BoxLosses losses = state().method->deposit(
+  const detail::BoxLosses losses = detail::BoxDeposit::held_by(deposit_).run(
       space,
       {{particles.count, particles.position, particles.weight, particles.box}, particles.momentum},
       fields);
@@ -125,7 +98,7 @@ YeeLosses YeeDeposit::run(const ExecutionSpace& space, const YeeParticles& parti
 }
 
 std::int64_t YeeDeposit::workspace_bytes() const {
-  return state().grid.bytes() + state().method->bytes();
+  return detail::BoxDeposit::held_by(deposit_).bytes();
 }
 
 }  // namespace halobench

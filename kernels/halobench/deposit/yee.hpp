@@ -11,6 +11,9 @@
 #include "halobench/platform/tuning.hpp"
 
 namespace halobench {
+namespace detail {
+class BoxDeposit;
+}
 
 /// docs/deposition.md defines each.
 enum class YeeMethod : std::uint8_t { global, shared, adaptive, reproducible };
@@ -82,11 +85,7 @@ class YeeDeposit {
   [[nodiscard]] std::int64_t workspace_bytes() const;
 
  private:
-  struct State;
-  /// Throws InputError if the deposit was moved from.
-  [[nodiscard]] State& state() const;
-
-  std::unique_ptr<State> state_;
+  std::unique_ptr<detail::BoxDeposit> deposit_;
 };
 
 }  // namespace halobench

@@ -40,7 +40,7 @@ AnyField::AnyField(const ExecutionSpace& space, const FieldShape& shape, MPI_Com
     if (const auto window =
             node.members().size() > 1 ? detail::Window::try_to_make(node, bytes) : nullptr) {
       shape_ = shape_.shared(boxes_in_window(shape_, node, *window));
-      address_ = window->data() + window->own_offset();
+      origin_.values = window->data() + window->own_offset();
       memory_ = window;
       return;
     }
@@ -50,13 +50,13 @@ AnyField::AnyField(const ExecutionSpace& space, const FieldShape& shape, MPI_Com
 
 AnyField::AnyField(const FieldShape& shape, std::span<const detail::LentMemory> boxes)
     : shape_(detail::borrowed_shape(shape, boxes)),
-      address_(boxes.empty() ? nullptr : boxes.front().data),
+      origin_{boxes.empty() ? nullptr : boxes.front().data},
       is_fine_grained_(std::ranges::any_of(boxes, loses_atomic_adds, &detail::LentMemory::data)) {}
 
 void AnyField::allocate(const ExecutionSpace& space) {
   with_precision(shape_.options().precision, [&]<class T>() {
     const auto values = allocate_zeros<T>(space, "halobench::field::values", shape_.size());
-    address_ = values.data();
+    origin_.values = values.data();
     memory_ = std::make_shared<const DeviceArray<T>>(values);
   });
   owns_view_ = true;

@@ -19,6 +19,14 @@ namespace halobench {
 
 struct FieldPart;
 
+namespace detail {
+/// The addresses that a shape's offsets count from.
+struct FieldOrigin {
+  void* values = nullptr;
+  std::uint8_t* dirty_flags = nullptr;  ///< only exact sums have these
+};
+}  // namespace detail
+
 /// One rank's boxes of a field of either precision, on the device. Copies share the values.
 class AnyField {
  public:
@@ -31,7 +39,8 @@ class AnyField {
 
   [[nodiscard]] const FieldShape& shape() const { return shape_; }
   /// The address that the shape's offsets count from.
-  [[nodiscard]] void* address() const { return address_; }
+  [[nodiscard]] void* address() const { return origin_.values; }
+  [[nodiscard]] const detail::FieldOrigin& addresses() const { return origin_; }
   /// Keeps the values alive. Null if the boxes are borrowed.
   [[nodiscard]] const std::shared_ptr<const void>& memory() const { return memory_; }
   /// Whether a borrowed box lies where the device drops atomic adds.
@@ -40,10 +49,13 @@ class AnyField {
   [[nodiscard]] FieldPart components(int first, int count) const;
 
  protected:
+  AnyField(FieldShape shape, const detail::FieldOrigin& origin)
+      : shape_(std::move(shape)), origin_(origin) {}
+
   template <FieldValue T>
   [[nodiscard]] DeviceArray<T> own_array() const {
     if (owns_view_) return *static_cast<const DeviceArray<T>*>(memory_.get());
-    return DeviceArray<T>(memory_ ? static_cast<T*>(address_) : nullptr, shape_.size());
+    return DeviceArray<T>(memory_ ? static_cast<T*>(address()) : nullptr, shape_.size());
   }
 
  private:
@@ -51,7 +63,7 @@ class AnyField {
 
   FieldShape shape_;
   std::shared_ptr<const void> memory_;  ///< a View, or a window that the node shares
-  void* address_ = nullptr;
+  detail::FieldOrigin origin_;
   bool owns_view_ = false;
   bool is_fine_grained_ = false;
 };

@@ -26,7 +26,13 @@ template <FieldValue T>
 inline constexpr Precision precision_of =
     std::is_same_v<T, double> ? Precision::float64 : Precision::float32;
 
+namespace detail {
+/// That of a deposit's exact sums, which are 128-bit integers.
+inline constexpr Precision exact_precision{2};
+}  // namespace detail
+
 constexpr int bytes_per_value(Precision precision) {
+  if (precision == detail::exact_precision) return 2 * sizeof(std::uint64_t);
   return precision == Precision::float64 ? sizeof(double) : sizeof(float);
 }
 

@@ -130,7 +130,8 @@ class HaloPlan::State final : detail::CallInFlight {
     // A GPU works while the host sends, but a CPU's kernel would hold the messages back.
     const bool is_local_first = schedule_ == Schedule::gpu;
     if (is_local_first) run_local(space, observer);
-    send({binding_->launches.sent_bytes, static_cast<std::byte*>(origin_), binding_->types.get()});
+    send({binding_->launches.sent_bytes, static_cast<std::byte*>(origin_.values),
+          binding_->types.get()});
     end_phase(observer, "send");
     if (!is_local_first) run_local(space, observer);
     enter();
@@ -203,7 +204,7 @@ class HaloPlan::State final : detail::CallInFlight {
   bool is_started_ = false;
   ExecutionSpace space_;
   const detail::Binding* binding_ = nullptr;  ///< null in a call that is refused
-  void* origin_ = nullptr;
+  detail::FieldOrigin origin_;
   std::vector<bool> is_unpacked_;  ///< by part
 };
 

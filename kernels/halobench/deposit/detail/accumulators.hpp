@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "halobench/deposit/detail/fixed_point.hpp"
+#include "halobench/deposit/detail/scale.hpp"
 #include "halobench/platform/vendor_scratch.hpp"
 
 // The two accumulators. Each says how a term is held: it is multiplied by `factor`, and then split

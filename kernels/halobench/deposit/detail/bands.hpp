@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdint>
 
-#include "halobench/deposit/detail/fixed_point.hpp"
+#include "halobench/deposit/detail/scale.hpp"
 #include "halobench/deposit/detail/tally.hpp"
 #include "halobench/deposit/detail/tile_bins.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "halobench/deposit/detail/dirty_flags.hpp"
 #include "halobench/deposit/detail/tile_bins.hpp"
+#include "halobench/grid/detail/dirty_flags.hpp"
 
 namespace halobench::detail {
 

@@ -37,11 +37,7 @@ class ExactTiled {
       const Job job{sources, grid.open(scales_)};
       tiled_.sum(step.space, job, faint_chunks);
       const DepositCounts counts = tally.collect(step.space, comm_);
-      has_marks_ = tally.met_faint();
-      if (update_scales(tally, terms)) {
-        clear_faint_chunks(step.space, sources.size());
-        continue;
-      }
+      if (update_scales(tally, terms)) continue;
       if (grid.round_first(job.sink)) add_residuals(step, tally, sources, grid, terms);
       return counts;
     }
@@ -49,7 +45,6 @@ class ExactTiled {
 
   void only_bin(const ExecutionSpace& space, const Sources& sources) {
     tiled_.only_bin(space, {sources, {}}, clear_faint_chunks(space, sources.size()));
-    has_marks_ = true;
   }
 
   [[nodiscard]] std::int64_t bytes() const { return tiled_.bytes() + faint_chunks_.bytes(); }
@@ -61,12 +56,7 @@ class ExactTiled {
   }
 
   std::uint8_t* clear_faint_chunks(const ExecutionSpace& space, int particles) {
-    const int chunks = particles / chunk_size + 1;
-    if (has_marks_ || chunks > clear_chunks_) {
-      faint_chunks_.filled(space, chunks, 0);
-      clear_chunks_ = chunks;
-    }
-    return faint_chunks_.data();
+    return faint_chunks_.filled(space, particles / chunk_size + 1, 0);
   }
 
   /// Returns whether any scale changed. A moment that was zero throughout is right at any scale.
@@ -108,8 +98,6 @@ class ExactTiled {
   Scales scales_;
   /// A byte for each chunk, set if it may hold a faint particle.
   Workspace<std::uint8_t> faint_chunks_{"halobench::deposit::faint_chunks"};
-  int clear_chunks_ = 0;
-  bool has_marks_ = false;
 };
 
 }  // namespace halobench::detail

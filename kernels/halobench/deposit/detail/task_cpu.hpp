@@ -6,8 +6,8 @@
 #include <span>
 
 #include "halobench/deposit/detail/binned.hpp"
-#include "halobench/deposit/detail/fixed_point.hpp"
 #include "halobench/deposit/detail/layer_locks.hpp"
+#include "halobench/deposit/detail/scale.hpp"
 
 namespace halobench::detail {
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "halobench/deposit/detail/binned.hpp"
-#include "halobench/deposit/detail/fixed_point.hpp"
+#include "halobench/deposit/detail/scale.hpp"
 #include "halobench/platform/vendor_scratch.hpp"
 
 namespace halobench::detail {

@@ -34,11 +34,11 @@ void add_blocks(std::vector<StridedMessage>& messages, const FieldRoutes& routes
 
 }  // namespace
 
-void* origin_of(std::span<const FieldPart> parts) {
+FieldOrigin origin_of(std::span<const FieldPart> parts) {
   for (const FieldPart& part : parts) {
-    if (part.field->address() != nullptr) return part.field->address();
+    if (part.field->address() != nullptr) return part.field->addresses();
   }
-  return nullptr;
+  return {};
 }
 
 std::vector<FieldUse> whole_fields(const Group& group) {
@@ -82,7 +82,7 @@ void Bindings::require_planned(std::span<const FieldPart> parts) const {
 }
 
 const Binding& Bindings::find(const ExecutionSpace& space, std::span<const FieldPart> parts) {
-  const void* const origin = origin_of(parts);
+  const void* const origin = origin_of(parts).values;
   const auto is_same = [&](const FieldUse& use, const FieldPart& part) {
     return use.distance == distance_of(*part.field, origin) && use.first == part.first &&
            use.count == part.count && use.shape == part.field->shape();

@@ -22,7 +22,7 @@ struct Binding {
 };
 
 /// The address that the offsets of a call count from.
-void* origin_of(std::span<const FieldPart> parts);
+FieldOrigin origin_of(std::span<const FieldPart> parts);
 
 /// Each field of `group`, whole, as if all were at one address.
 std::vector<FieldUse> whole_fields(const Group& group);

@@ -29,7 +29,7 @@ struct TileBatches {
   const std::int64_t* starts;
 };
 
-/// A thread for every few points. Additions are atomic.
+/// A thread for every few points, or for each exact sum. Additions are atomic.
 void launch_warps(const Launch& launch, const Warp* warps, int rows_per_thread);
 
 /// A team for each batch, with a barrier after each tile. Only for additions.

@@ -1,5 +1,8 @@
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <cstddef>
+#include <type_traits>
 #include <utility>
 
 #include "halobench/halo/detail/launch.hpp"
@@ -89,6 +92,31 @@ template <class T, class Op, std::size_t Count, int Width>
   }
 }
 
+/// Passes over the points whose terms are all clean, so that the time follows the particles.
+template <std::size_t Count>
+[[gnu::flatten, gnu::noinline]] void gather_dirty_points(const Blocks<FixedPoint>& operands,
+                                                         const Tile tile) {
+  const GatherExactly gather{operands.arrays.fields};
+  auto blocks = hold<FixedPoint, Count>(operands);
+  const int end = tile.i + tile.width;
+  for (std::ptrdiff_t k = tile.k; k < tile.k + tile.depth; ++k) {
+    for (std::ptrdiff_t j = tile.j; j < tile.j + tile.height; ++j) {
+      auto row = hold<FixedPoint, Count>(Moved<decltype(blocks)>{blocks, j, k});
+      for (int i = tile.i; i < end; i += DirtyFlags::max_run) {
+        const int count = std::min(end - i, DirtyFlags::max_run);
+        std::uint64_t dirty = 0;
+        for (std::uint32_t copy = 0; copy < row.size(); ++copy) {
+          dirty |= row[copy].is_in_buffer
+                       ? DirtyFlags::all_of(count)
+                       : gather.flags().bits(gather.offset_of(row[copy].origin[i]), count);
+        }
+        for (; dirty != 0; dirty &= dirty - 1)
+          gather.apply(row, Run<1>{i + std::countr_zero(dirty)});
+      }
+    }
+  }
+}
+
 /// The usual ghost widths become constants, as a loop over a few points costs more than their
 /// copies.
 template <class T, class Op, std::size_t Count, int... Widths>
@@ -102,9 +130,14 @@ void choose_width(const Blocks<T>& blocks, const Tile& tile,
 template <class T, class Op>
 void apply_to_tile(const Blocks<T>& blocks, const Tile& tile, bool has_column_strides) {
   const auto with_count = [&]<std::size_t Count>() {
-    if (has_column_strides) return apply_to_rows<T, Op, Count, any_stride>(blocks, tile);
-    choose_width<T, Op, Count>(blocks, tile,
-                               std::make_integer_sequence<int, widest_constant + 1>());
+    if constexpr (std::is_same_v<Op, GatherExactly>) {
+      gather_dirty_points<Count>(blocks, tile);
+    } else if (has_column_strides) {
+      apply_to_rows<T, Op, Count, any_stride>(blocks, tile);
+    } else {
+      choose_width<T, Op, Count>(blocks, tile,
+                                 std::make_integer_sequence<int, widest_constant + 1>());
+    }
   };
   if constexpr (Op::operand_count != 0) {
     with_count.template operator()<Op::operand_count>();
@@ -176,6 +209,11 @@ void launch_row_kernel(const Launch& launch, const TileBatches& batches, bool ha
 
 void launch_rows(const Launch& launch, const TileBatches& batches, bool has_column_strides,
                  bool is_serial) {
+  if (launch.precision == exact_precision) {
+    return launch.operation == Operation::copy
+               ? launch_row_kernel<FixedPoint, Copy>(launch, batches, false, is_serial)
+               : launch_row_kernel<FixedPoint, GatherExactly>(launch, batches, false, is_serial);
+  }
   with_precision(launch.precision, [&]<class T>() {
     if (launch.operation == Operation::zero) {
       launch_row_kernel<T, Zero>(launch, batches, has_column_strides, is_serial);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <type_traits>
 
 #include "halobench/halo/detail/launch.hpp"
 #include "halobench/halo/detail/operations.hpp"
@@ -30,8 +31,9 @@ struct Column {
     if (!reads_first) return;
     for (int n = 0; n < Rows; ++n) {
       // Through a pointer: Clang 17 drops the read from a cast to a volatile reference.
-      const volatile T* const place = &at(block, n);
-      [[maybe_unused]] const T fetched = *place;
+      using Word = std::conditional_t<std::is_floating_point_v<T>, T, std::uint64_t>;
+      const auto* const place = reinterpret_cast<const volatile Word*>(&at(block, n));
+      [[maybe_unused]] const Word fetched = *place;
     }
   }
 };
@@ -96,8 +98,12 @@ struct WarpKernel {
       end = warp.third_operand;
     }
     if (first_row >= row_step) return;
-    Op::apply(Blocks<T, HasStrides>{arrays, warp.first_operand + begin, end - begin, component},
-              column);
+    const Blocks<T, HasStrides> blocks{arrays, warp.first_operand + begin, end - begin, component};
+    if constexpr (std::is_same_v<Op, GatherExactly>) {
+      Op{arrays.fields}.apply(blocks, column);
+    } else {
+      Op::apply(blocks, column);
+    }
   }
 };
 
@@ -165,6 +171,11 @@ struct TeamKernel {
 }  // namespace
 
 void launch_warps(const Launch& launch, const Warp* warps, int rows_per_thread) {
+  if (launch.precision == exact_precision) {
+    return launch.operation == Operation::copy
+               ? launch_components<FixedPoint, Copy, 1, false>(launch, warps)
+               : launch_components<FixedPoint, GatherExactly, 1, false>(launch, warps);
+  }
   with_precision(launch.precision, [&]<class T>() {
     if (launch.operation == Operation::zero) {
       launch_warp_kernel<T, Zero>(launch, warps, rows_per_thread);

@@ -120,7 +120,7 @@ BoundLaunches Launches::bind(const ExecutionSpace& space, std::span<const FieldU
 }
 
 void Launches::run_local(const ExecutionSpace& space, const BoundLaunches& bound,
-                         void* fields) const {
+                         FieldOrigin fields) const {
   for (std::size_t at = 0; at < local_.size(); ++at)
     local_[at].run(space, bound.local[at], fields, scratch_.data());
 }

@@ -44,14 +44,14 @@ class Launches {
   [[nodiscard]] BoundLaunches bind(const ExecutionSpace& space,
                                    std::span<const FieldUse> uses) const;
 
-  void pack(const ExecutionSpace& space, const BoundLaunches& bound, void* fields,
+  void pack(const ExecutionSpace& space, const BoundLaunches& bound, FieldOrigin fields,
             void* buffer) const {
     pack_.run(space, bound.pack, fields, buffer);
   }
-  void run_local(const ExecutionSpace& space, const BoundLaunches& bound, void* fields) const;
+  void run_local(const ExecutionSpace& space, const BoundLaunches& bound, FieldOrigin fields) const;
   /// Runs some parts of `MethodKernels::unpack`.
-  void unpack(const ExecutionSpace& space, const BoundLaunches& bound, void* fields, void* buffer,
-              int first, int end) const {
+  void unpack(const ExecutionSpace& space, const BoundLaunches& bound, FieldOrigin fields,
+              void* buffer, int first, int end) const {
     unpack_.run(space, bound.unpack, fields, buffer, first, end);
   }
 

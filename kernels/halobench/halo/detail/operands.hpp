@@ -3,6 +3,7 @@
 #include <Kokkos_Core.hpp>
 #include <cstdint>
 
+#include "halobench/grid/field.hpp"
 #include "halobench/halo/detail/regions.hpp"
 
 // Operands as kernels read them, once a call has said where its fields are.
@@ -40,11 +41,12 @@ struct Block {
   std::uint32_t plane_stride;
   bool is_written;
   bool is_added_to;
+  bool is_in_buffer;
 };
 
 /// What a launch reads and writes.
 struct Arrays {
-  void* fields;  ///< the address that their offsets count from
+  FieldOrigin fields;
   void* buffer;
   const Operand* operands;
   const OperandStrides* strides;  ///< may be null
@@ -67,18 +69,21 @@ struct Blocks {
   KOKKOS_FORCEINLINE_FUNCTION Block<T> operator[](std::uint32_t number) const {
     const Operand operand = arrays.operands[first + number];
     const std::uint32_t low = operand.offset_low;
-    void* const array = (low & Operand::in_buffer) != 0 ? arrays.buffer : arrays.fields;
+    const bool is_in_buffer = (low & Operand::in_buffer) != 0;
+    void* const array = is_in_buffer ? arrays.buffer : arrays.fields.values;
     // Without its flags, the word is a double's offset in bytes, and needs no shift.
     constexpr std::uint32_t flags = (1 << Operand::flag_bits) - 1;
     const auto word =
         static_cast<std::int64_t>(std::uint64_t{operand.offset_high} << 32 | (low & ~flags));
-    const std::int64_t bytes = sizeof(T) == sizeof(double) ? word : word >> 1;
+    constexpr std::int64_t doubles = sizeof(T) / sizeof(double);
+    const std::int64_t bytes = doubles > 0 ? word * doubles : word >> 1;
     Block<T> block{reinterpret_cast<T*>(static_cast<char*>(array) + bytes),
                    1,
                    operand.row_stride,
                    operand.plane_stride,
                    (low & Operand::written) != 0,
-                   (low & Operand::added_to) != 0};
+                   (low & Operand::added_to) != 0,
+                   is_in_buffer};
     if (MayHaveStrides && arrays.strides != nullptr) {
       const OperandStrides strides = arrays.strides[first + number];
       block.origin += component * strides.component_stride;

@@ -3,6 +3,8 @@
 #include <Kokkos_Core.hpp>
 #include <cstdint>
 
+#include "halobench/grid/detail/dirty_flags.hpp"
+#include "halobench/grid/detail/fixed_point.hpp"
 #include "halobench/halo/detail/operands.hpp"
 
 // Limits unrolling. Without it, a GPU thread takes so many registers that too few threads run at
@@ -114,6 +116,31 @@ struct Gather {
         store(total, block, points);
       }
     }
+  }
+};
+
+/// The gather of one point of a deposit's exact sums. It makes each target dirty that is not zero.
+struct GatherExactly {
+  static constexpr int operand_count = 0;
+
+  FieldOrigin fields;
+
+  template <class Operands, class Point>
+  KOKKOS_FORCEINLINE_FUNCTION void apply(const Operands& blocks, const Point& point) const {
+    static_assert(Point::size == 1);
+    Gather<false>::apply(blocks, point);
+    for (std::uint32_t copy = 0; copy < blocks.size(); ++copy) {
+      if (!blocks[copy].is_written) continue;
+      const FixedPoint& sum = point.at(blocks[copy], 0);
+      if (!sum.is_zero()) flags().set(offset_of(sum));
+    }
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION DirtyFlags flags() const {
+    return {fields.dirty_flags};
+  }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION std::int64_t offset_of(const FixedPoint& sum) const {
+    return &sum - static_cast<const FixedPoint*>(fields.values);
   }
 };
 

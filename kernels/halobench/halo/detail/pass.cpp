@@ -41,7 +41,9 @@ Pass::Pass(const ExecutionSpace& space, std::string label, KernelWork kernel, Pr
       precision_(precision),
       fields_(kernel.fields),
       schedule_(choose_schedule(options.schedule)),
-      rows_per_thread_(options.tuning.rows_per_thread) {
+      rows_per_thread_(precision == exact_precision ? 1 : options.tuning.rows_per_thread) {
+  HaloTuning tuning = options.tuning;
+  tuning.rows_per_thread = rows_per_thread_;
   const bool has_warps = schedule_ == Schedule::gpu && operation_ != Operation::add_in_order;
   const int value_bytes = bytes_per_value(precision);
   std::vector<Warp> warps;
@@ -52,7 +54,7 @@ Pass::Pass(const ExecutionSpace& space, std::string label, KernelWork kernel, Pr
     }
     std::int64_t lines = lines_before_.back();
     if (has_warps) {
-      append(warps, schedule_warps(work, options.tuning, value_bytes), operands_.size());
+      append(warps, schedule_warps(work, tuning, value_bytes), operands_.size());
     } else {
       const TileSchedule own = schedule_tiles(work, operation_, schedule_, value_bytes);
       for (const std::int64_t end : std::span(own.batch_starts).subspan(1))
@@ -106,8 +108,8 @@ BoundPass Pass::bind(const ExecutionSpace& space, std::span<const BoundStore> st
   return bound;
 }
 
-void Pass::run(const ExecutionSpace& space, const BoundPass& bound, void* fields, void* buffer,
-               int first, int end) const {
+void Pass::run(const ExecutionSpace& space, const BoundPass& bound, FieldOrigin fields,
+               void* buffer, int first, int end) const {
   if (operands_.empty()) return;
   const auto segments =
       std::span(segment_starts_).subspan(first * fields_, (end - first) * fields_ + 1);

@@ -40,7 +40,7 @@ class Pass {
                                std::span<const BoundStore> stores) const;
 
   /// Runs the parts from `first` to before `end`, in at most one kernel. No fence.
-  void run(const ExecutionSpace& space, const BoundPass& bound, void* fields, void* buffer,
+  void run(const ExecutionSpace& space, const BoundPass& bound, FieldOrigin fields, void* buffer,
            int first = 0, int end = 1) const;
 
   [[nodiscard]] std::int64_t device_bytes() const;

@@ -18,7 +18,7 @@ struct CurrentRequest {
   template <class Make>
   [[nodiscard]] std::unique_ptr<BoxMethod> make_with(Make make) const {
     std::unique_ptr<BoxMethod> method;
-    with_schedule(grid.setup().schedule, [&]<Schedule How>() {
+    with_schedule(grid.schedule(), [&]<Schedule How>() {
       with_order<1>(options.shape_order, [&]<int Order>() {
         if (options.scheme == CurrentScheme::esirkepov) {
           method = make.template operator()<How>(EsirkepovCurrent<Order>{{units}});

@@ -75,14 +75,16 @@ BoxGrid::BoxGrid(const ExecutionSpace& space, BoxSetup setup, MPI_Comm comm)
   for (int axis = 0; axis < 3; ++axis) {
     axes_[axis] = make_axis(setup_.shapes.front().layout().domain(), setup_, axis);
   }
-  succeed_or_throw_together(this->comm(), [&] { list_planes_and_outside(space); });
-  if (setup_.is_exact) {
-    allocate_exact_sums(space);
-  } else if (setup_.sums_boundary) {
-    boundary_.emplace(space, std::vector<HaloField>(setup_.shapes.begin(), setup_.shapes.end()),
-                      this->comm(),
-                      HaloOptions{.method = setup_.boundary, .schedule = setup_.schedule});
-  }
+  succeed_or_throw_together(this->comm(), [&] {
+    schedule_ = choose_schedule(setup_.schedule);
+    list_planes_and_outside(space);
+    if (setup_.is_exact) allocate_exact_sums(space);
+  });
+  if (!setup_.sums_boundary) return;
+  std::vector<HaloField> fields(setup_.shapes.begin(), setup_.shapes.end());
+  for (std::size_t c = 0; c < exact_fields_.size(); ++c) fields[c].shape = exact_fields_[c].shape();
+  boundary_.emplace(space, fields, this->comm(),
+                    HaloOptions{.method = setup_.boundary, .schedule = schedule_});
 }
 
 void BoxGrid::list_planes_and_outside(const ExecutionSpace& space) {
@@ -116,16 +118,19 @@ void BoxGrid::allocate_exact_sums(const ExecutionSpace& space) {
   for (const FieldShape& shape : setup_.shapes) {
     FieldOptions options = shape.options();
     options.padding = false;
+    options.precision = exact_precision;
     starts[dense.size()] = size;
     size += dense.emplace_back(shape.with_options(options)).size();
   }
-  if (setup_.sums_boundary) fold_.emplace(space, dense, starts, comm());
-  succeed_or_throw_together(comm(), [&] {
-    stored_sums_ = upload_storage(space, dense, starts);
-    exact_sums_ = allocate<FixedPoint>(space, "halobench::deposit::exact_sums", size);
-    Kokkos::deep_copy(space, exact_sums_, FixedPoint{});
-    dirty_ = DirtyFlags::allocate(space, "halobench::deposit::dirty", size);
-  });
+  stored_sums_ = upload_storage(space, dense, starts);
+  exact_sums_ = allocate<FixedPoint>(space, "halobench::deposit::exact_sums", size);
+  Kokkos::deep_copy(space, exact_sums_, FixedPoint{});
+  dirty_ = DirtyFlags::allocate(space, "halobench::deposit::dirty", size);
+  for (int c = 0; c < components(); ++c) {
+    exact_fields_.emplace_back(dense[c], exact_sums_.data() + starts[c],
+                               DirtyFlags{dirty_.data() + starts[c]});
+  }
+  summed_.assign(exact_fields_.begin(), exact_fields_.end());
 }
 
 BoxTiling BoxGrid::cut_into_tiles(const ExecutionSpace& space, const TileShape& shape) {
@@ -182,8 +187,7 @@ std::int64_t BoxGrid::spare_bytes() const {
 std::int64_t BoxGrid::bytes() const {
   return bytes_of(tiled_boxes_) + bytes_of(box_of_tile_) + bytes_of(planes_) + bytes_of(outside_) +
          bytes_of(outside_sums_) + bytes_of(stored_) + bytes_of(stored_sums_) +
-         bytes_of(exact_sums_) + bytes_of(dirty_) + (boundary_ ? boundary_->device_bytes() : 0) +
-         (fold_ ? fold_->device_bytes() : 0);
+         bytes_of(exact_sums_) + bytes_of(dirty_) + (boundary_ ? boundary_->device_bytes() : 0);
 }
 
 void BoxGrid::bind(const ExecutionSpace& space, std::span<const Field* const> fields) {
@@ -197,7 +201,10 @@ void BoxGrid::bind(const ExecutionSpace& space, std::span<const Field* const> fi
     is_as_before = is_as_before && fields[c]->shape() == bound_shapes_[c];
     origins_[c] = fields[c]->origin();
   }
-  bound_ = fields;
+  if (!setup_.is_exact) {
+    summed_.clear();
+    for (const Field* const field : fields) summed_.emplace_back(*field);
+  }
   if (is_as_before) return;
   std::vector<FieldShape> shapes;
   for (const Field* const field : fields) shapes.push_back(field->shape());
@@ -206,15 +213,12 @@ void BoxGrid::bind(const ExecutionSpace& space, std::span<const Field* const> fi
 }
 
 FieldSink BoxGrid::zeroed_fields(const ExecutionSpace& space) const {
-  zero_planes(space, setup_.schedule, planes_, fields());
+  zero_planes(space, schedule_, planes_, fields());
   return fields();
 }
 
 void BoxGrid::sum_boundary(const ExecutionSpace& space) {
-  if (!boundary_) return;
-  std::vector<FieldPart> parts;
-  for (const Field* const field : bound_) parts.emplace_back(*field);
-  boundary_->run(space, parts);
+  if (boundary_) boundary_->run(space, summed_);
 }
 
 ExactBoxSink BoxGrid::open(const ExecutionSpace& space,
@@ -224,11 +228,11 @@ ExactBoxSink BoxGrid::open(const ExecutionSpace& space,
     Kokkos::deep_copy(space, dirty_, 0);
   }
   is_open_ = true;
-  return {{scales}, {stored_sums_.data(), components()}, {exact_sums_.data(), {dirty_.data()}}};
+  return {{scales}, {stored_sums_.data(), components()}, exact_sums_.data(), {dirty_.data()}};
 }
 
 bool BoxGrid::round_first(const ExecutionSpace& space, const ExactBoxSink& sink) {
-  if (fold_) fold_->run(space, sink.sums, setup_.schedule);
+  sum_boundary(space);
   const bool has_faint_particles = tally_.met_faint();
   Rounding rounding{sink, true};
   if (has_faint_particles) {
@@ -236,7 +240,7 @@ bool BoxGrid::round_first(const ExecutionSpace& space, const ExactBoxSink& sink)
     rounding.nghost = for_device(setup_.shapes.front().options().nghost);
     rounding.tally = tally_.restart(space);
   }
-  round_planes(space, setup_.schedule, planes_, fields(), rounding);
+  round_planes(space, schedule_, planes_, fields(), rounding);
   is_open_ = false;
   if (!has_faint_particles) return false;
   // Where no valid point is faint, what the residuals would add is below its rounding.
@@ -246,8 +250,8 @@ bool BoxGrid::round_first(const ExecutionSpace& space, const ExactBoxSink& sink)
 
 void BoxGrid::round_further(const ExecutionSpace& space, const ExactBoxSink& sink, bool has_sums) {
   if (has_sums) {
-    if (fold_) fold_->run(space, sink.sums, setup_.schedule);
-    round_planes(space, setup_.schedule, planes_, fields(), {sink, false});
+    sum_boundary(space);
+    round_planes(space, schedule_, planes_, fields(), {sink, false});
   }
   is_open_ = false;
 }

@@ -9,12 +9,13 @@
 #include <span>
 #include <vector>
 
-#include "halobench/deposit/detail/boxes/fold.hpp"
 #include "halobench/deposit/detail/boxes/planes.hpp"
 #include "halobench/deposit/detail/boxes/sinks.hpp"
 #include "halobench/deposit/detail/boxes/tiling.hpp"
 #include "halobench/deposit/detail/tally.hpp"
+#include "halobench/grid/detail/exact_field.hpp"
 #include "halobench/halo/plan.hpp"
+#include "halobench/messages/detail/connection.hpp"
 #include "halobench/platform/workspace.hpp"
 
 namespace halobench::detail {
@@ -26,9 +27,9 @@ struct BoxSetup {
   std::array<double, 3> hi;
   int margin;  ///< the half cells that a particle must keep from the outside of its box's ghosts
   bool is_exact;
-  HaloMethod boundary;  ///< for sums that are not exact
+  HaloMethod boundary;  ///< `sum_gather` for exact sums
   bool sums_boundary;
-  Schedule schedule;
+  std::optional<Schedule> schedule;
 };
 
 /// Throws InputError unless particles can be deposited into these boxes and ghosts.
@@ -41,6 +42,7 @@ class BoxGrid {
   BoxGrid(const ExecutionSpace& space, BoxSetup setup, MPI_Comm comm);
 
   [[nodiscard]] const BoxSetup& setup() const { return setup_; }
+  [[nodiscard]] Schedule schedule() const { return schedule_; }
   [[nodiscard]] MPI_Comm comm() const { return connection_.comm(); }
   [[nodiscard]] const Tally& tally() const { return tally_; }
   /// Call it once. The result is valid as long as the grid is.
@@ -53,9 +55,11 @@ class BoxGrid {
   /// Makes these the outputs, one for each component. Throws InputError if they do not fit.
   void bind(const ExecutionSpace& space, std::span<const Field* const> fields);
 
-  // For sums in doubles.
-  [[nodiscard]] FieldSink zeroed_fields(const ExecutionSpace& space) const;
+  /// Of the exact sums, or else of the outputs.
   void sum_boundary(const ExecutionSpace& space);
+
+  /// For sums in doubles.
+  [[nodiscard]] FieldSink zeroed_fields(const ExecutionSpace& space) const;
 
   // For exact sums, as `ExactTiled` calls them.
   [[nodiscard]] ExactBoxSink open(const ExecutionSpace& space,
@@ -73,6 +77,7 @@ class BoxGrid {
   void allocate_exact_sums(const ExecutionSpace& space);
 
   BoxSetup setup_;
+  Schedule schedule_{};
   Connection connection_;
   Tally tally_;
   Kokkos::Array<MeshAxis, 3> axes_{};
@@ -84,13 +89,14 @@ class BoxGrid {
   DeviceArray<double> outside_sums_;
   HostCopy<double> outside_on_host_;
 
-  std::span<const Field* const> bound_;  ///< during a call
   std::vector<FieldShape> bound_shapes_;
   DeviceArray<StoredBox> stored_;
   Kokkos::Array<double*, max_components> origins_{};
 
   std::optional<HaloPlan> boundary_;
-  std::optional<GhostFold> fold_;
+  std::vector<FieldPart>
+      summed_;  ///< what the boundary sum runs on: the outputs, or the exact sums
+  std::vector<ExactField> exact_fields_;
   DeviceArray<StoredBox> stored_sums_;
   DeviceArray<FixedPoint> exact_sums_;  ///< zero between calls
   DeviceArray<std::uint8_t> dirty_;

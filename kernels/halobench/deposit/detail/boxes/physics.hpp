@@ -2,7 +2,7 @@
 
 #include "halobench/deposit/detail/boxes/factors.hpp"
 #include "halobench/deposit/detail/boxes/tiling.hpp"
-#include "halobench/deposit/detail/fixed_point.hpp"
+#include "halobench/deposit/detail/scale.hpp"
 #include "halobench/deposit/detail/source.hpp"
 
 // What can be deposited into boxes. Each physics `prepare`s a particle's moments, and gives its

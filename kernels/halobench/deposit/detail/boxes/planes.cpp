@@ -81,22 +81,22 @@ struct Round {
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const BoxPlane& plane, const StoredBox& box, int i,
                                               int j, int count) const {
-    const MeshSums& sums = rounding.sums.sums;
-    const StoredBox& exact = rounding.sums.stored(plane.box, plane.component);
+    const ExactBoxSink& sink = rounding.sink;
+    const StoredBox& exact = sink.stored(plane.box, plane.component);
     const std::int64_t first = exact.at(i, j, plane.k);
     if (rounding.is_first) zero(plane, box, i, j, count);
     double* const run = zero.fields.place(plane.component, box.at(i, j, plane.k));
-    const Scale scale = pick(rounding.sums.scales, plane.component);
+    const Scale scale = pick(sink.scales, plane.component);
     const int first_valid = Kokkos::max(box.lo[0] + rounding.nghost[0] - i, 0);
     const int end_valid = Kokkos::min(box.hi[0] - rounding.nghost[0] + 1 - i, count);
     int unsettled = end_valid - first_valid;
-    sums.dirty.for_each(first, count, [&](int step) {
-      const FixedPoint sum = sums.exact_sums[first + step];
+    sink.dirty.for_each(first, count, [&](int step) {
+      const FixedPoint sum = sink.sums[first + step];
       double& value = run[step * box.stride[0]];
       value = (rounding.is_first ? 0 : value) + scale.value_of(sum);
       unsettled -= all_hold(step >= first_valid, step < end_valid, !sum.is_faint()) ? 1 : 0;
-      sums.exact_sums[first + step] = {};
-      sums.dirty.clear(first + step);
+      sink.sums[first + step] = {};
+      sink.dirty.clear(first + step);
     });
     if (pick(rounding.is_watched, plane.component) && unsettled > 0 && is_valid(box, 1, j) &&
         is_valid(box, 2, plane.k)) {
@@ -113,20 +113,20 @@ struct Round {
   /// For a CPU. Prefetches the dirty sums of some rows, and in a later band their points too.
   /// Returns whether the rows need a visit.
   [[nodiscard]] bool prepare(const BoxPlane& plane, const StoredBox& box, int j, int rows) const {
-    const MeshSums& sums = rounding.sums.sums;
-    const StoredBox& exact = rounding.sums.stored(plane.box, plane.component);
+    const ExactBoxSink& sink = rounding.sink;
+    const StoredBox& exact = sink.stored(plane.box, plane.component);
     const std::int64_t first = exact.at(box.lo[0], j, plane.k);
     const auto width = static_cast<int>(exact.stride[1]);
     const int size = rows * width;
     bool is_needed = rounding.is_first;
     for (int from = 0; from < size; from += DirtyFlags::max_run) {
       const int count = std::min(size - from, DirtyFlags::max_run);
-      std::uint64_t left = sums.dirty.bits(first + from, count);
+      std::uint64_t left = sink.dirty.bits(first + from, count);
       is_needed = is_needed || left != 0;
       // A sum whose lower neighbour is dirty mostly shares its cache line.
       for (left &= ~(left << 1) | 0x1111'1111'1111'1111; left != 0; left &= left - 1) {
         const int at = from + std::countr_zero(left);
-        prefetch(&sums.exact_sums[first + at]);
+        prefetch(&sink.sums[first + at]);
         if (rounding.is_first) continue;
         prefetch(zero.fields.place(plane.component,
                                    box.at(box.lo[0] + at % width, j + at / width, plane.k)));

@@ -24,7 +24,7 @@ struct OutsidePatch {
 
 /// How a band of exact sums reaches the fields.
 struct Rounding {
-  ExactBoxSink sums;
+  ExactBoxSink sink;
   bool is_first;  ///< the first band sets the fields, and the others add to them
   /// For these components, `tally` is told of any valid point whose sum is faint.
   Kokkos::Array<bool, max_components> is_watched{};

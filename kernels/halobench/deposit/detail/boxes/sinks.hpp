@@ -4,7 +4,7 @@
 
 #include "halobench/deposit/detail/accumulators.hpp"
 #include "halobench/deposit/detail/boxes/factors.hpp"
-#include "halobench/deposit/detail/boxes/sums.hpp"
+#include "halobench/grid/detail/dirty_flags.hpp"
 
 namespace halobench::detail {
 
@@ -71,22 +71,31 @@ struct FieldSink : PlainSums {
 /// Sums exactly, into one array for all components.
 struct ExactBoxSink : ExactSums<max_components> {
   StoredBoxTable stored;
-  MeshSums sums;
+  FixedPoint* sums;
+  DirtyFlags dirty;
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION FixedPoint* place(int /*component*/,
                                                               std::int64_t at) const {
-    return sums.exact_sums + at;
+    return sums + at;
   }
 
   template <SharedWith Others>
-  KOKKOS_FORCEINLINE_FUNCTION void add(int /*component*/, std::int64_t at,
-                                       const Kokkos::Array<std::uint64_t, 2>& more) const {
-    if ((more[0] | more[1]) != 0) sums.add<Others>(at, FixedPoint::of_words(more[0], more[1]));
+  KOKKOS_FORCEINLINE_FUNCTION void add(int component, std::int64_t at,
+                                       const Kokkos::Array<std::uint64_t, 2>& term) const {
+    if ((term[0] | term[1]) == 0) return;
+    const FixedPoint more = FixedPoint::of_words(term[0], term[1]);
+    if constexpr (Others != SharedWith::none) {
+      add_atomically(component, at, more);
+    } else {
+      sums[at] += more;
+      dirty.set(at);
+    }
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void add_atomically(int /*component*/, std::int64_t at,
                                                   const FixedPoint& more) const {
-    sums.add<SharedWith::all>(at, more);
+    // Only an add to a zero word sets the flag, so that threads do not fight over its cache line.
+    if (sums[at].add_atomically(more) == 0) dirty.set(at);
   }
 };
 

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "halobench/deposit/detail/accumulators.hpp"
-#include "halobench/deposit/detail/dirty_flags.hpp"
 #include "halobench/deposit/detail/slice/target.hpp"
 #include "halobench/deposit/detail/tally.hpp"
+#include "halobench/grid/detail/dirty_flags.hpp"
 #include "halobench/platform/launch.hpp"
 
 // A task sums its particles' moments in a window over its tile, then empties that into a sink,
@@ -83,7 +83,7 @@ struct FixedPointSink : ExactSums<Physics::moment_count> {
       if constexpr (Others != SharedWith::none) {
         sum_at(at, First + m).add_atomically(more);
       } else {
-        sum_at(at, First + m).add(more);
+        sum_at(at, First + m) += more;
       }
     }
     set_dirty_near(at);

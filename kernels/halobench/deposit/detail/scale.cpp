@@ -1,4 +1,4 @@
-#include "halobench/deposit/detail/fixed_point.hpp"
+#include "halobench/deposit/detail/scale.hpp"
 
 #include <algorithm>
 #include <bit>

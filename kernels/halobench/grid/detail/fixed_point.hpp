@@ -1,9 +1,8 @@
 #pragma once
 
+#include <Kokkos_Core.hpp>
 #include <bit>
 #include <cstdint>
-
-#include "halobench/deposit/physics.hpp"
 
 // Sums that do not depend on their order. Each term is scaled to below 1 and rounded to a whole
 // number of quanta, of 2^-99. Those are added exactly, as integers.
@@ -64,12 +63,20 @@ struct alignas(16) FixedPoint {
     return before;
   }
 
-  /// For a CPU, where it is two instructions. Written word by word, GCC makes eight of it.
-  void add(const FixedPoint& more) {
+  KOKKOS_FORCEINLINE_FUNCTION FixedPoint& operator+=(const FixedPoint& more) {
+    KOKKOS_IF_ON_DEVICE((low += more.low; high += more.high + (low < more.low ? 1 : 0);))
+    KOKKOS_IF_ON_HOST((add_as_one_integer(more);))
+    return *this;
+  }
+
+  /// On a CPU this is two instructions. Written word by word, GCC makes eight of it.
+  void add_as_one_integer(const FixedPoint& more) {
     static_assert(std::endian::native == std::endian::little);
     using Whole [[gnu::may_alias]] = __uint128_t;
     *reinterpret_cast<Whole*>(this) += Whole{more.high} << 64 | more.low;
   }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_zero() const { return (low | high) == 0; }
 
   /// Whether half a quantum is more than a rounding of this sum would be.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_faint() const {
@@ -81,29 +88,6 @@ struct alignas(16) FixedPoint {
     return static_cast<double>(static_cast<std::int64_t>(high + (low >> 63))) * 0x1p64 +
            static_cast<double>(static_cast<std::int64_t>(low));
   }
-};
-
-/// A power of two above every term of a sum. It does not depend on the order of the terms.
-class Scale {
- public:
-  /// For `terms` terms in all, none with a biased exponent above `largest_exponent`. They have been
-  /// multiplied by `lift`, a power of two that `value_of` takes out again. Throws
-  /// std::runtime_error if the scale is subnormal and this program flushes such numbers.
-  Scale(int largest_exponent, std::int64_t terms, double lift = 1);
-  Scale() : Scale(0, 0) {}
-
-  bool operator==(const Scale&) const = default;
-
-  /// Takes every term to below 1.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double factor() const { return inverse_; }
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double value_of(const FixedPoint& sum) const {
-    return sum.to_double() * 0x1p-35 * unit_ * inverse_lift_;
-  }
-
- private:
-  double inverse_;
-  double unit_;  ///< 2^35 quanta: one quantum could underflow
-  double inverse_lift_;
 };
 
 }  // namespace halobench::detail
