@@ -68,7 +68,8 @@ if(Kokkos_DEVICES MATCHES "CUDA|HIP")
 elseif(Kokkos_DEVICES MATCHES SYCL)
   target_sources(halobench_kernels PRIVATE halobench/platform/vendor_sycl.cpp)
 else()
-  target_sources(halobench_kernels PRIVATE halobench/halo/detail/launch_cpu.cpp)
+  target_sources(halobench_kernels PRIVATE
+    halobench/halo/detail/dirty_points.cpp halobench/halo/detail/launch_cpu.cpp)
   # Each row is vectorized already. GCC would also try across rows, with alias tests on every tile.
   # Most tiles are a few rows, so the other optimizations cost more to set up than they save.
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)

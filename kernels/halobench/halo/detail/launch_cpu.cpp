@@ -1,10 +1,8 @@
-#include <algorithm>
 #include <array>
-#include <bit>
 #include <cstddef>
-#include <type_traits>
 #include <utility>
 
+#include "halobench/halo/detail/dirty_points.hpp"
 #include "halobench/halo/detail/launch.hpp"
 #include "halobench/halo/detail/operations.hpp"
 
@@ -92,31 +90,6 @@ template <class T, class Op, std::size_t Count, int Width>
   }
 }
 
-/// Passes over the points whose terms are all clean, so that the time follows the particles.
-template <std::size_t Count>
-[[gnu::flatten, gnu::noinline]] void gather_dirty_points(const Blocks<FixedPoint>& operands,
-                                                         const Tile tile) {
-  const GatherExactly gather{operands.arrays.fields};
-  auto blocks = hold<FixedPoint, Count>(operands);
-  const int end = tile.i + tile.width;
-  for (std::ptrdiff_t k = tile.k; k < tile.k + tile.depth; ++k) {
-    for (std::ptrdiff_t j = tile.j; j < tile.j + tile.height; ++j) {
-      auto row = hold<FixedPoint, Count>(Moved<decltype(blocks)>{blocks, j, k});
-      for (int i = tile.i; i < end; i += DirtyFlags::max_run) {
-        const int count = std::min(end - i, DirtyFlags::max_run);
-        std::uint64_t dirty = 0;
-        for (std::uint32_t copy = 0; copy < row.size(); ++copy) {
-          dirty |= row[copy].is_in_buffer
-                       ? DirtyFlags::all_of(count)
-                       : gather.flags().bits(gather.offset_of(row[copy].origin[i]), count);
-        }
-        for (; dirty != 0; dirty &= dirty - 1)
-          gather.apply(row, Run<1>{i + std::countr_zero(dirty)});
-      }
-    }
-  }
-}
-
 /// The usual ghost widths become constants, as a loop over a few points costs more than their
 /// copies.
 template <class T, class Op, std::size_t Count, int... Widths>
@@ -130,14 +103,9 @@ void choose_width(const Blocks<T>& blocks, const Tile& tile,
 template <class T, class Op>
 void apply_to_tile(const Blocks<T>& blocks, const Tile& tile, bool has_column_strides) {
   const auto with_count = [&]<std::size_t Count>() {
-    if constexpr (std::is_same_v<Op, GatherExactly>) {
-      gather_dirty_points<Count>(blocks, tile);
-    } else if (has_column_strides) {
-      apply_to_rows<T, Op, Count, any_stride>(blocks, tile);
-    } else {
-      choose_width<T, Op, Count>(blocks, tile,
-                                 std::make_integer_sequence<int, widest_constant + 1>());
-    }
+    if (has_column_strides) return apply_to_rows<T, Op, Count, any_stride>(blocks, tile);
+    choose_width<T, Op, Count>(blocks, tile,
+                               std::make_integer_sequence<int, widest_constant + 1>());
   };
   if constexpr (Op::operand_count != 0) {
     with_count.template operator()<Op::operand_count>();
@@ -155,6 +123,12 @@ void apply_to_tile(const Blocks<T>& blocks, const Tile& tile, bool has_column_st
         return with_count.template operator()<0>();
     }
   }
+}
+
+template <>
+void apply_to_tile<FixedPoint, GatherExactly>(const Blocks<FixedPoint>& blocks, const Tile& tile,
+                                              bool /*has_column_strides*/) {
+  gather_dirty_points(blocks, tile);
 }
 
 /// One thread's work. It takes one stretch of each segment's batches, as neighbouring batches share

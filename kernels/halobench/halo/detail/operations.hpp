@@ -119,20 +119,18 @@ struct Gather {
   }
 };
 
-/// The gather of one point of a deposit's exact sums. It makes each target dirty that is not zero.
+/// The gather of a deposit's exact sums. It makes each target dirty that is not zero.
 struct GatherExactly {
-  static constexpr int operand_count = 0;
-
   FieldOrigin fields;
 
-  template <class Operands, class Point>
-  KOKKOS_FORCEINLINE_FUNCTION void apply(const Operands& blocks, const Point& point) const {
-    static_assert(Point::size == 1);
-    Gather<false>::apply(blocks, point);
+  template <class Operands, class Points>
+  KOKKOS_FORCEINLINE_FUNCTION void apply(const Operands& blocks, const Points& points) const {
+    Gather<false>::apply(blocks, points);
     for (std::uint32_t copy = 0; copy < blocks.size(); ++copy) {
-      if (!blocks[copy].is_written) continue;
-      const FixedPoint& sum = point.at(blocks[copy], 0);
-      if (!sum.is_zero()) flags().set(offset_of(sum));
+      const auto& block = blocks[copy];
+      for (int n = 0; block.is_written && n < Points::size; ++n) {
+        if (!points.at(block, n).is_zero()) flags().set(offset_of(points.at(block, n)));
+      }
     }
   }
 
