@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "halobench/deposit/slice.hpp"
 #include "suites/random.hpp"
 
 namespace halobench::bench {
@@ -55,9 +56,7 @@ class Currents {
     };
     const double amount = YeeProblem::charge * particle.weight / YeeProblem::dt;
     if (problem_.scheme == CurrentScheme::esirkepov) {
-      const Splines before = splines(1, 0.5);
-      const Splines after = splines(0, 0.5);
-      for (int c = 0; c < 3; ++c) add_esirkepov(c, amount, before, after, shift);
+      add_esirkepov(amount, splines(1, 0.5), splines(0, 0.5), shift);
       return;
     }
     const Splines centres = splines(0.5, 0);
@@ -83,32 +82,48 @@ class Currents {
     return span;
   }
 
-  void add_esirkepov(int c, double amount, const Splines& before, const Splines& after,
+  void add_esirkepov(double amount, const Splines& before, const Splines& after,
                      const Index3& shift) const {
-    const int a = (c + 1) % 3;
-    const int b = (c + 2) % 3;
+    struct Node {
+      double weight;  ///< before the step
+      double change;
+      double gained;  ///< by the nodes up to this one
+    };
     const Box span = span_of(before, after);
-    add_terms(c, amount, span, shift, [&](const Index3& at) {
+    std::array<std::array<Node, max_shape_order + 2>, 3> nodes{};
+    for (int axis = 0; axis < 3; ++axis) {
       double gained = 0;
-      for (int node = span.lo[c]; node <= at[c]; ++node) gained += after[c](node) - before[c](node);
-      const double first = before[a](at[a]);
-      const double second = before[b](at[b]);
-      const double first_change = after[a](at[a]) - first;
-      const double second_change = after[b](at[b]) - second;
-      return -gained * (first * second + (first_change * second + first * second_change) / 2 +
-                        first_change * second_change / 3);
-    });
+      for (int at = span.lo[axis]; at <= span.hi[axis]; ++at) {
+        const double change = after[axis](at) - before[axis](at);
+        nodes[axis][at - span.lo[axis]] = {before[axis](at), change, gained += change};
+      }
+    }
+    const auto add_component = [&]<int C, int A, int B>() {
+      add_terms(C, amount, span, shift, [&](const Index3& at) {
+        const Node& first = nodes[A][at[A] - span.lo[A]];
+        const Node& second = nodes[B][at[B] - span.lo[B]];
+        return -nodes[C][at[C] - span.lo[C]].gained *
+               (first.weight * second.weight +
+                (first.change * second.weight + first.weight * second.change) / 2 +
+                first.change * second.change / 3);
+      });
+    };
+    add_component.operator()<0, 1, 2>();
+    add_component.operator()<1, 2, 0>();
+    add_component.operator()<2, 0, 1>();
   }
 
   template <class Share>
   void add_terms(int c, double amount, const Box& span, const Index3& shift, Share share) const {
     const auto [lo, hi] = intersection(span, valid_[c].shifted(Index3{} - shift));
+    const double size = std::abs(amount) * uncertainty_;
+    const BoxStorage& storage = storage_[c];
+    const std::int64_t lowest = storage.offset_of(lo + shift);
     for (int k = lo[2]; k <= hi[2]; ++k) {
       for (int j = lo[1]; j <= hi[1]; ++j) {
-        for (int i = lo[0]; i <= hi[0]; ++i) {
-          sums_[c][storage_[c].offset_of(Index3{i, j, k} + shift)].add(
-              amount * share({i, j, k}), std::abs(amount) * uncertainty_);
-        }
+        const std::int64_t row =
+            lowest + (j - lo[1]) * storage.row_stride + (k - lo[2]) * storage.plane_stride - lo[0];
+        for (int i = lo[0]; i <= hi[0]; ++i) sums_[c][row + i].add(amount * share({i, j, k}), size);
       }
     }
   }
