@@ -169,6 +169,33 @@ TEST(Yee, ReproducibleHasTheSameBitsForAnyOrderBoxesRanksAndSchedule) {
   }
 }
 
+// A CPU sums neighbours in one cell together, and regroups those that strayed into other tiles.
+TEST(Yee, SlowParticlesInCellOrderMatchTheAtomicSum) {
+  std::vector<Charge> charges = plasma(2500);
+  for (Charge& one : charges) {
+    for (double& momentum : one.momentum) momentum *= 0.02;
+  }
+  const auto cell_of = [](const Charge& one) {
+    return std::array{one.home[2], one.home[1], one.home[0]};
+  };
+  std::ranges::sort(charges, {}, cell_of);
+  for (std::size_t at = 0; at + 40 < charges.size(); at += 13)
+    std::swap(charges[at], charges[at + 40]);
+  for (int order = 1; order <= 3; ++order) {
+    const auto run = [&](YeeMethod method) {
+      return YeeRig(18, yee_options(method, CurrentScheme::esirkepov, order)).run(charges);
+    };
+    const Currents expected = run(YeeMethod::global);
+    for (const YeeMethod method : {YeeMethod::adaptive, YeeMethod::reproducible}) {
+      const Currents currents = run(method);
+      for (int c = 0; c < 3; ++c) {
+        const std::vector<double>& sums = expected.values[c];
+        EXPECT_LT(largest_difference(currents.values[c], {sums.begin(), sums.end()}), 1e-12);
+      }
+    }
+  }
+}
+
 TEST(Yee, AHeavyParticleLeavesDistantPointsTheirDigits) {
   for (const CurrentScheme scheme : schemes) {
     std::vector<Charge> charges = plasma(1100);

@@ -23,8 +23,9 @@ KOKKOS_FORCEINLINE_FUNCTION T pick(const Kokkos::Array<T, Size>& values, int at)
 /// One particle's terms in one component:
 ///   term(i, j, k) = along[i] * across(j, k), with across = sum over r of second[r][j] *
 ///   third[r][k].
-/// Component c has the axes c, c + 1 and c + 2, so all components have the same form. No term is
-/// larger than the largest of `along`.
+/// Component c has the axes c, c + 1 and c + 2, so all components have the same form, and the
+/// `third` of one is the `second` of the next. No term is larger than the largest of `along`. The
+/// product for r = 1 is at most a third of that for r = 0, in magnitude.
 template <int Order, int Rank>
 struct Factors {
   static constexpr int length = Order + 1;
@@ -67,13 +68,11 @@ struct Factors {
     };
     Doubles<3> least{Kokkos::Experimental::finite_max_v<double>, 1, 1};
     for (int i = 0; i < length; ++i) least[0] = lower(least[0], along[i]);
-    for (int r = 0; r < Rank; ++r) {
-      for (int j = 0; j < width; ++j) {
-        least[1] = lower(least[1], second[r][j]);
-        least[2] = lower(least[2], third[r][j]);
-      }
+    for (int j = 0; j < width; ++j) {
+      least[1] = lower(least[1], second[0][j]);
+      least[2] = lower(least[2], third[0][j]);
     }
-    return least[0] * least[1] * least[2];
+    return least[0] * least[1] * least[2] / Rank;
   }
 };
 

@@ -10,9 +10,10 @@
 
 namespace halobench::detail {
 
-template <class Physics>
-using CpuBoxWindow = BoxWindow<Physics, cpu_tuning::box_tile_shift[0],
-                               cpu_tuning::box_tile_shift[1], cpu_tuning::box_tile_shift[2]>;
+template <class Physics, int Fastest = 0>
+using CpuBoxWindow =
+    BoxWindow<Physics, cpu_tuning::box_tile_shift[0], cpu_tuning::box_tile_shift[1],
+              cpu_tuning::box_tile_shift[2], Fastest>;
 
 /// The lock of plane `k` of a local box. The components of a box share their locks.
 template <class Job>

@@ -191,11 +191,10 @@ struct EsirkepovCurrent : Current<Order> {
     }
     HALOBENCH_UNROLL
     for (int j = 0; j < Factors::width; ++j) {
-      all.second[0][j] = second.before[j];
-      all.second[1][j] = second.after[j];
-      const double both = third.before[j] + third.after[j];
-      all.third[0][j] = (both + third.before[j]) * (1.0 / 6);
-      all.third[1][j] = (both + third.after[j]) * (1.0 / 6);
+      all.second[0][j] = second.mean(j);
+      all.second[1][j] = second.change(j);
+      all.third[0][j] = third.mean(j);
+      all.third[1][j] = third.change(j);
     }
     all.first = {own.first, second.first, third.first};
     all.extent = {Order + own.crossed, Order + 1 + second.crossed, Order + 1 + third.crossed};
@@ -209,6 +208,15 @@ struct EsirkepovCurrent : Current<Order> {
     Doubles<Order + 2> after;
     int first;
     int crossed;  ///< 1 if the two stencils differ
+
+    // Over the step, the mean product of two weights is that of their means, plus a twelfth of that
+    // of their changes. So each change is divided by the root of 12.
+    [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double mean(int node) const {
+      return 0.5 * (before[node] + after[node]);
+    }
+    [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double change(int node) const {
+      return (before[node] - after[node]) * (0.5 * Kokkos::numbers::inv_sqrt3);
+    }
   };
 
   template <bool MayCross>

@@ -63,8 +63,7 @@ void for_each_run(const char* label, const ExecutionSpace& space, Schedule sched
 struct Zero {
   FieldSink fields;
 
-  static bool prepare(const BoxPlane& /*plane*/, const StoredBox& /*box*/, int /*j*/,
-                      int /*rows*/) {
+  static bool prepare(const auto& /*plane*/, const StoredBox& /*box*/, int /*j*/, int /*rows*/) {
     return true;
   }
 
@@ -111,8 +110,8 @@ struct Round {
   }
 
   /// For a CPU. Prefetches the dirty sums of some rows, and in a later band their points too.
-  /// Returns whether the rows need a visit.
-  [[nodiscard]] bool prepare(const BoxPlane& plane, const StoredBox& box, int j, int rows) const {
+  /// Returns whether the rows need a visit. It is a template, or nvcc would warn that it is unused.
+  [[nodiscard]] bool prepare(const auto& plane, const StoredBox& box, int j, int rows) const {
     const ExactBoxSink& sink = rounding.sink;
     const StoredBox& exact = sink.stored(plane.box, plane.component);
     const std::int64_t first = exact.at(box.lo[0], j, plane.k);

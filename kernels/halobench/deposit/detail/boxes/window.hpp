@@ -5,9 +5,9 @@
 
 namespace halobench::detail {
 
-/// The points that the particles of a tile can reach. Each component is stored with its own axis
-/// fastest, so that a stencil's rows are contiguous in all.
-template <class Physics, int ShiftX, int ShiftY, int ShiftZ>
+/// The points that the particles of a tile can reach. A component's fastest axis lies `Fastest`
+/// steps after its own, 0 or 1, so that stencils have the same form in all.
+template <class Physics, int ShiftX, int ShiftY, int ShiftZ, int Fastest = 0>
 struct BoxWindow {
   KOKKOS_FORCEINLINE_FUNCTION static constexpr int extent(int axis) {
     const int shift = axis == 0 ? ShiftX : ShiftY;
@@ -17,7 +17,8 @@ struct BoxWindow {
 
   /// Along the axis that lies `steps` after the component's own.
   KOKKOS_FORCEINLINE_FUNCTION static constexpr int stride(int component, int steps) {
-    return (steps > 0 ? extent(component) : 1) * (steps > 1 ? extent(turned(component, 1)) : 1);
+    if (steps == 2) return extent(component) * extent(turned(component, 1));
+    return steps == Fastest ? 1 : extent(turned(component, Fastest));
   }
 
   Kokkos::Array<int, 3> lo;
