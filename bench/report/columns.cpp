@@ -81,11 +81,12 @@ Column efficiency_column(const Section& section) {
   std::map<std::pair<int, std::string>, double> first_costs;
   std::map<const Record*, std::string> cells;
   for (const Block& block : section.blocks) {  // by rising rank count within a series
-    const auto& machine = block.machine();
-    if (!machine) continue;
+    const auto& known = block.machine();
+    if (!known) continue;
+    const Machine& machine = *known;
     for (const Record& record : block.records) {
       if (!record.series || !record.timed) continue;
-      const double cost = scaling_cost(*machine, record);
+      const double cost = scaling_cost(machine, record);
       const auto first = first_costs.try_emplace({*record.series, record.variant}, cost).first;
       cells[&record] = format_percent(first->second / cost);
     }

@@ -99,7 +99,7 @@ class Currents {
       }
     }
     const auto add_component = [&]<int C, int A, int B>() {
-      add_terms(C, amount, span, shift, [&](const Index3& at) {
+      this->add_terms(C, amount, span, shift, [&](const Index3& at) {
         const Node& first = nodes[A][at[A] - span.lo[A]];
         const Node& second = nodes[B][at[B] - span.lo[B]];
         return -nodes[C][at[C] - span.lo[C]].gained *
