@@ -57,11 +57,7 @@ struct DirtyFlags {
       memcpy(&eight, &bytes[first + step], sizeof(eight));
       run |= eight * gatherer >> 56 << step;
     }
-    return run & all_of(count);
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION static std::uint64_t all_of(int count) {
-    return ~std::uint64_t{0} >> (max_run - count);
+    return run & ~std::uint64_t{0} >> (max_run - count);
   }
 };
 

@@ -1,92 +1,57 @@
 #include "halobench/halo/detail/dirty_points.hpp"
 
 #include <algorithm>
-#include <array>
-#include <bit>
 #include <cstdint>
-
-#include "halobench/platform/tuning.hpp"
 
 namespace halobench::detail {
 namespace {
 
-struct Point {
-  std::int64_t i, j, k;
-
-  [[nodiscard]] FixedPoint& in(const Block<FixedPoint>& block) const {
-    return block.origin[i + j * block.row_stride + k * block.plane_stride];
-  }
-};
-
-template <int Count>
-struct ListedPoints {
-  static constexpr int size = Count;
-
-  const Point* points;
-
-  [[nodiscard]] FixedPoint& at(const Block<FixedPoint>& block, int n) const {
-    return points[n].in(block);
-  }
-  static constexpr bool is_real(int /*n*/) { return true; }
-};
-
-/// For each row of a tile, a bit for each of some points.
-using RowBits =
-    std::array<std::uint64_t, std::size_t{cpu_tuning::halo_bar_rows} * cpu_tuning::halo_bar_rows>;
-
-/// Finds which of the `count` points from column `i` on may change, and returns whether any may. A
-/// received term may be anything. A lone target keeps its value if the other terms are clean.
-bool find_dirty(const Blocks<FixedPoint>& blocks, const Tile tile, int i, int count,
-                RowBits& rows) {
-  const GatherExactly gather{blocks.arrays.fields};
-  int targets = 0;
-  bool is_received = false;
-  for (std::uint32_t copy = 0; copy < blocks.size(); ++copy) {
-    targets += blocks[copy].is_written ? 1 : 0;
-    is_received = is_received || blocks[copy].is_in_buffer;
-  }
-  std::fill_n(rows.begin(), tile.height * tile.depth, is_received ? DirtyFlags::all_of(count) : 0);
-  if (is_received) return true;
-
-  std::uint64_t any = 0;
-  for (std::uint32_t copy = 0; copy < blocks.size(); ++copy) {
-    const Block<FixedPoint> block = blocks[copy];
-    if (targets == 1 && block.is_written) continue;
-    std::uint64_t* row = rows.data();
-    for (int k = tile.k; k < tile.k + tile.depth; ++k) {
-      std::int64_t first = gather.offset_of(Point{i, tile.j, k}.in(block));
-      for (int j = 0; j < tile.height; ++j, first += block.row_stride) {
-        any |= * row++ |= gather.flags().bits(first, count);
+/// Calls `move(source, target)` for each point that is dirty in `from`, and makes it dirty in `to`.
+/// A received point has no flag, and is dirty unless it is zero.
+template <class Move>
+void move_dirty(const GatherExactly gather, const Block<FixedPoint> from,
+                const Block<FixedPoint> to, const Tile tile, Move move) {
+  const DirtyFlags flags = gather.flags();
+  const auto move_run = [&](const FixedPoint* sources, FixedPoint* targets, int count) {
+    const auto move_point = [&](int step) {
+      move(sources[step], targets[step]);
+      flags.set(gather.offset_of(targets[step]));
+    };
+    if (!from.is_in_buffer) flags.for_each(gather.offset_of(*sources), count, move_point);
+    for (int step = 0; from.is_in_buffer && step < count; ++step) {
+      if (!sources[step].is_zero()) move_point(step);
+    }
+  };
+  const int end = tile.i + tile.width;
+  for (int i = tile.i; i < end; i += DirtyFlags::max_run) {
+    const int count = std::min(end - i, DirtyFlags::max_run);
+    for (std::int64_t k = tile.k; k < tile.k + tile.depth; ++k) {
+      for (std::int64_t j = tile.j; j < tile.j + tile.height; ++j) {
+        move_run(from.origin + (i + j * from.row_stride + k * from.plane_stride),
+                 to.origin + (i + j * to.row_stride + k * to.plane_stride), count);
       }
     }
   }
-  return any != 0;
 }
 
 }  // namespace
 
-[[gnu::flatten]] void gather_dirty_points(const Blocks<FixedPoint>& blocks, const Tile& tile) {
+// Exact sums need no order, so all terms are added to the first target. The others then copy it.
+void gather_dirty_points(const Blocks<FixedPoint>& blocks, const Tile& tile) {
   const GatherExactly gather{blocks.arrays.fields};
-  constexpr int at_once = 8;  // so that their cache misses overlap
-  std::array<Point, at_once> points;
-  int listed = 0;
-  for (int i = tile.i; i < tile.i + tile.width; i += DirtyFlags::max_run) {
-    RowBits rows;
-    const int count = std::min(tile.i + tile.width - i, DirtyFlags::max_run);
-    if (!find_dirty(blocks, tile, i, count, rows)) continue;
-    const std::uint64_t* row = rows.data();
-    for (int k = tile.k; k < tile.k + tile.depth; ++k) {
-      for (int j = tile.j; j < tile.j + tile.height; ++j) {
-        for (std::uint64_t left = *row++; left != 0; left &= left - 1) {
-          points[listed++] = {i + std::countr_zero(left), j, k};
-          if (listed < at_once) continue;
-          gather.apply(blocks, ListedPoints<at_once>{points.data()});
-          listed = 0;
-        }
-      }
-    }
+  std::uint32_t first = 0;
+  while (!blocks[first].is_written) ++first;
+  const Block<FixedPoint> sums = blocks[first];
+  for (std::uint32_t copy = 0; copy < blocks.size(); ++copy) {
+    if (copy == first) continue;
+    move_dirty(gather, blocks[copy], sums, tile,
+               [](const FixedPoint& term, FixedPoint& sum) { sum += term; });
   }
-  for (int at = 0; at < listed; ++at) gather.apply(blocks, ListedPoints<1>{&points[at]});
+  for (std::uint32_t copy = first + 1; copy < blocks.size(); ++copy) {
+    if (!blocks[copy].is_written) continue;
+    move_dirty(gather, sums, blocks[copy], tile,
+               [](const FixedPoint& sum, FixedPoint& target) { target = sum; });
+  }
 }
 
 }  // namespace halobench::detail

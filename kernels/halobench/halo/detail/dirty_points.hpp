@@ -5,8 +5,8 @@
 
 namespace halobench::detail {
 
-/// A CPU thread's gather of a tile of exact sums, from `schedule_independent_tiles`. It passes over
-/// the points that it could not change, so its time follows the particles.
+/// A CPU thread's gather of a tile of exact sums. It reads only dirty sums, so its time follows the
+/// particles.
 void gather_dirty_points(const Blocks<FixedPoint>& blocks, const Tile& tile);
 
 }  // namespace halobench::detail

@@ -184,9 +184,12 @@ void launch_row_kernel(const Launch& launch, const TileBatches& batches, bool ha
 void launch_rows(const Launch& launch, const TileBatches& batches, bool has_column_strides,
                  bool is_serial) {
   if (launch.precision == exact_precision) {
-    return launch.operation == Operation::copy
-               ? launch_row_kernel<FixedPoint, Copy>(launch, batches, false, is_serial)
-               : launch_row_kernel<FixedPoint, GatherExactly>(launch, batches, false, is_serial);
+    if (launch.operation == Operation::copy) {
+      launch_row_kernel<FixedPoint, Copy>(launch, batches, false, is_serial);
+    } else {
+      launch_row_kernel<FixedPoint, GatherExactly>(launch, batches, false, is_serial);
+    }
+    return;
   }
   with_precision(launch.precision, [&]<class T>() {
     if (launch.operation == Operation::zero) {

@@ -172,9 +172,12 @@ struct TeamKernel {
 
 void launch_warps(const Launch& launch, const Warp* warps, int rows_per_thread) {
   if (launch.precision == exact_precision) {
-    return launch.operation == Operation::copy
-               ? launch_components<FixedPoint, Copy, 1, false>(launch, warps)
-               : launch_components<FixedPoint, GatherExactly, 1, false>(launch, warps);
+    if (launch.operation == Operation::copy) {
+      launch_components<FixedPoint, Copy, 1, false>(launch, warps);
+    } else {
+      launch_components<FixedPoint, GatherExactly, 1, false>(launch, warps);
+    }
+    return;
   }
   with_precision(launch.precision, [&]<class T>() {
     if (launch.operation == Operation::zero) {

@@ -75,8 +75,8 @@ struct Blocks {
     constexpr std::uint32_t flags = (1 << Operand::flag_bits) - 1;
     const auto word =
         static_cast<std::int64_t>(std::uint64_t{operand.offset_high} << 32 | (low & ~flags));
-    constexpr std::int64_t doubles = sizeof(T) / sizeof(double);
-    const std::int64_t bytes = doubles > 0 ? word * doubles : word >> 1;
+    constexpr std::int64_t value_bytes = sizeof(T);
+    const std::int64_t bytes = value_bytes < 8 ? word >> 1 : word * (value_bytes / 8);
     Block<T> block{reinterpret_cast<T*>(static_cast<char*>(array) + bytes),
                    1,
                    operand.row_stride,

@@ -28,7 +28,6 @@ inline std::int64_t lines_touched(const Tile& tile, int value_bytes) {
 }
 
 /// For a CPU, where regions never write the same point: batches of about equal cost.
-/// No tile has more rows than the square of `cpu_tuning::halo_bar_rows`.
 TileSchedule schedule_independent_tiles(const RegionList& work, int value_bytes);
 
 /// One batch for each `tile_size` block of a box. It keeps the order of the regions.
