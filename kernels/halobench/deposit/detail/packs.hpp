@@ -45,8 +45,10 @@ template <int Width, class T>
 template <int Width>
 [[gnu::always_inline]] inline void transpose(const double* rows, std::ptrdiff_t pitch,
                                              double* packs) {
-  const auto pair = [&](int row, int column) { return load_pack<2>(rows + row * pitch + column); };
-  for (int column = 0; column < Width; column += 2) {
+  const auto pair = [&](int row, std::ptrdiff_t column) {
+    return load_pack<2>(rows + row * pitch + column);
+  };
+  for (std::ptrdiff_t column = 0; column < Width; column += 2) {
     if constexpr (Width == 2) {
       store_pack<2>(__builtin_shufflevector(pair(0, 0), pair(1, 0), 0, 2), packs);
       store_pack<2>(__builtin_shufflevector(pair(0, 0), pair(1, 0), 1, 3), packs + 2);

@@ -19,18 +19,26 @@ static_assert(fraction_bits == 99);
 /// The words of this many terms add up without a carry.
 inline constexpr int max_terms_per_word = (1 << (63 - high_word_bits)) - 1;
 
-/// The quanta in `term`, as high * 2^50 + low, both in two's complement. Adding 1.5 * 2^52 units
-/// rounds a double to whole units, and leaves their number in its last bits. `Real` and `Word` may
-/// be packs.
+/// Adding 1.5 * 2^52 units rounds a double to whole units, and leaves their number in its last
+/// bits.
+inline constexpr double high_rounder = 0x1.8p52 / (std::int64_t{1} << high_word_bits);
+inline constexpr double low_rounder = high_rounder / (std::int64_t{1} << low_word_bits);
+
+/// The words of `to_words`, each plus a constant: `to_biased_words(0)`.
 template <class Word = std::uint64_t, class Real>
-KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<Word, 2> to_words(Real term) {
-  constexpr double high_rounder = 0x1.8p52 / (std::int64_t{1} << high_word_bits);
-  constexpr double low_rounder = high_rounder / (std::int64_t{1} << low_word_bits);
-  const auto bits = [](double value) { return Kokkos::bit_cast<std::uint64_t>(value); };
+KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<Word, 2> to_biased_words(Real term) {
   const Real high = term + high_rounder;
   const Real low = (term - (high - high_rounder)) + low_rounder;
-  return {Kokkos::bit_cast<Word>(high) - bits(high_rounder),
-          Kokkos::bit_cast<Word>(low) - bits(low_rounder)};
+  return {Kokkos::bit_cast<Word>(high), Kokkos::bit_cast<Word>(low)};
+}
+
+/// The quanta in `term`, as high * 2^50 + low, both in two's complement. `Real` and `Word` may be
+/// packs.
+template <class Word = std::uint64_t, class Real>
+KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<Word, 2> to_words(Real term) {
+  const auto words = to_biased_words<Word>(term);
+  const auto biases = to_biased_words(0.0);
+  return {words[0] - biases[0], words[1] - biases[1]};
 }
 
 /// A number of quanta, in 128 bits of two's complement.

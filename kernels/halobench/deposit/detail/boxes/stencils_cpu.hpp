@@ -65,7 +65,7 @@ class alignas(64) StencilGroup {
   static constexpr int packs = (Width - 1) / pack_width + 1;
   /// Whether particles with the same stencil are summed in registers. Only with rank 2 do the
   /// stencils of all components start at the same point.
-  static constexpr bool merges = !is_wide && rank == 2 && Width > 2;
+  static constexpr bool merges = !is_wide && rank == 2;
   using Words = Pack<Word, pack_width>;
   static constexpr PerLane<std::uint64_t> lane_bits{1, 2, 4, 8, 16, 32, 64, 128};
 
@@ -212,6 +212,11 @@ class alignas(64) StencilGroup {
     std::array<Words, count> sums;
     HALOBENCH_UNROLL
     for (int n = 0; n < count; ++n) sums[n] = load_pack<pack_width>(lowest + offset_of(n));
+    if constexpr (Sink::is_scaled) {  // once for the run, and not for each term
+      const auto biases = to_biased_words(0.0);
+      HALOBENCH_UNROLL
+      for (int n = 0; n < count; ++n) sums[n] -= biases[n % 2] * (IsLong ? std::popcount(run) : 1);
+    }
     do {
       add_terms<C, Planes>(std::countr_zero(run), pack, first_plane, sums);
       run &= run - 1;
@@ -233,9 +238,14 @@ class alignas(64) StencilGroup {
       const auto across = rank == 1 ? product(0) : product(0) + product(rank - 1);
       HALOBENCH_UNROLL
       for (int i = 0; i < length; ++i) {
-        const auto more = Sink::template to_words<Words>(along_[C][i][lane] * across);
-        for (int word = 0; word < Sink::words; ++word)
-          sums[(plane * length + i) * Sink::words + word] += more[word];
+        const auto terms = along_[C][i][lane] * across;
+        const int row = plane * length + i;
+        if constexpr (Sink::is_scaled) {
+          const auto more = to_biased_words<Words>(terms);
+          for (int word = 0; word < 2; ++word) sums[2 * row + word] += more[word];
+        } else {
+          sums[row] += terms;
+        }
       }
     }
   }
@@ -244,9 +254,10 @@ class alignas(64) StencilGroup {
   using PerAxis = std::array<T, 3>;
 
   PerAxis<std::array<PerLane<double>, length>> along_;
-  PerAxis<std::array<std::array<PerLane<double>, packs * pack_width>, rank>> across_;
+  PerAxis<std::array<std::array<PerLane<double>, std::size_t{packs} * pack_width>, rank>> across_;
   /// The same factors, with those of a lane side by side.
-  PerAxis<std::array<std::array<std::array<double, size * pack_width>, packs>, rank>> packed_;
+  PerAxis<std::array<std::array<std::array<double, std::size_t{size} * pack_width>, packs>, rank>>
+      packed_;
   PerAxis<PerLane<int>> first_along_;
   PerAxis<PerLane<int>> first_across_;
   PerAxis<PerLane<int>> crossed_;  ///< 1 where a stencil moved in the step
