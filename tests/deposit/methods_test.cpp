@@ -234,6 +234,30 @@ TEST(Reproducible, HasTheSameBitsForEveryOrderAndSchedule) {
   }
 }
 
+// On a CPU's schedule, most of these particles pass the grid of sums by.
+TEST(Reproducible, HasTheSameBitsForIsolatedParticles) {
+  for (const double magnitude : {1e-300, 1.0, 1e290}) {
+    Scene scene = unit_cells(190, 130);
+    scene.initial_output = -0.0;
+    Dice dice(3);
+    for (int made = 0; made < 100; ++made) {
+      const double weight = made % 25 == 0 ? 0 : dice.between(-1, 1) * std::pow(1e-4, made % 5);
+      scene.particles.push_back({dice.between(-1, 190),
+                                 dice.between(0, 130),
+                                 weight * magnitude,
+                                 {dice.between(-0.3, 0.3), 0, dice.between(0.8, 1.2)}});
+    }
+    std::map<Kernel, Deposited> first;
+    for (const Method& method : methods()) {
+      if (!method.is_exact) continue;
+      const Deposited result = method.deposit(scene);
+      const Deposited& expected = first.emplace(method.kernel, result).first->second;
+      EXPECT_TRUE(have_same_bits(result.outputs, expected.outputs)) << method.name;
+      EXPECT_EQ(result.counts, expected.counts) << method.name;
+    }
+  }
+}
+
 TEST(Reproducible, BoundsEachCellsErrorByItsOwnTerms) {
   for (const double brightness : {1e-200, 1.0, 1e16, 1e40, 1e300}) {
     Scene scene = unit_cells(40, 8);

@@ -3,6 +3,7 @@
 #include "halobench/deposit/detail/exact.hpp"
 #include "halobench/deposit/detail/slice/engine.hpp"
 #include "halobench/deposit/detail/slice/fixed_point_grid.hpp"
+#include "halobench/deposit/detail/slice/isolated_cpu.hpp"
 #include "halobench/platform/launch.hpp"
 
 #ifndef HALOBENCH_NO_FUSED_MULTIPLY_ADD
@@ -36,12 +37,13 @@ class ReproducibleDeposit {
   DepositCounts run(const ExecutionSpace& space, const ParticlesOf<Physics>& particles,
                     const Planes<Physics>& planes) {
     const ToolRegion region("halobench::deposit::reproducible");
-    const bool is_serial =
-        How == Schedule::cpu && particles.count <= cpu_tuning::deposit_serial_particles;
-    const Step step{space, is_serial ? Runner::serial : Runner::device};
     const auto sources = calls_.sources_of(particles);
+    const auto others = without_isolated(space, sources);
+    const Step step = step_for(space, others.size());
     const DepositCounts counts =
-        tiled_.run(step, calls_.tally(), sources, Outputs{*this, step, sources, planes});
+        tiled_.run(step, calls_.tally(), others, Outputs{*this, step, others, planes});
+    if constexpr (How == Schedule::cpu)
+      isolated_.add_to_outputs(step_for(space, sources.size()), sources, planes);
     calls_.retire(space, sources, counts);
     space.fence("halobench::deposit::reproducible");
     return counts;
@@ -49,12 +51,29 @@ class ReproducibleDeposit {
 
   /// Does only the binning that `run` includes, so that it can be timed.
   void bin(const ExecutionSpace& space, const ParticlesOf<Physics>& particles) {
-    tiled_.only_bin(space, calls_.begin(space, particles));
+    tiled_.only_bin(space, without_isolated(space, calls_.begin(space, particles)));
   }
 
-  [[nodiscard]] std::int64_t workspace_bytes() const { return tiled_.bytes() + grid_.bytes(); }
+  [[nodiscard]] std::int64_t workspace_bytes() const {
+    return tiled_.bytes() + grid_.bytes() + isolated_.bytes();
+  }
 
  private:
+  static Step step_for(const ExecutionSpace& space, int particles) {
+    const bool is_serial =
+        How == Schedule::cpu && particles <= cpu_tuning::deposit_serial_particles;
+    return {space, is_serial ? Runner::serial : Runner::device};
+  }
+
+  detail::Sources<Physics> without_isolated(const ExecutionSpace& space,
+                                            const detail::Sources<Physics>& all) {
+    if constexpr (How == Schedule::cpu) {
+      return isolated_.set_apart(space, all);
+    } else {
+      return all;
+    }
+  }
+
   /// The grid of one call, for the engine.
   struct Outputs {
     ReproducibleDeposit& deposit;
@@ -81,6 +100,7 @@ class ReproducibleDeposit {
   detail::Calls<Physics, Order, ReproducibleDeposit> calls_;
   Grid grid_;
   detail::ExactTiled<detail::SliceKernel<Job, How>, How> tiled_;
+  detail::IsolatedParticles<Job> isolated_;
 };
 
 }  // namespace halobench

@@ -40,6 +40,8 @@ inline constexpr unsigned slice_tile_bytes = 128 << 10;
 /// Clearing and emptying this many cells of a tile costs as much as adding one particle without it.
 inline constexpr int slice_cells_per_lone_particle = 32;
 inline constexpr int slice_exact_cells_per_lone_particle = 12;
+/// Exact sums look for isolated particles if the grid has room for this many stencils for each.
+inline constexpr int slice_stencils_per_isolated = 6;
 /// A crowded tile is cut into tasks of no fewer chunks than this, as each task empties a whole
 /// tile.
 inline constexpr int deposit_least_chunks_per_task = 128;

@@ -23,6 +23,10 @@ class Scale {
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double value_of(const FixedPoint& sum) const {
     return sum.to_double() * 0x1p-35 * unit_ * inverse_lift_;
   }
+  /// The same for a sum of one term that is not faint.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double value_of(double term) const {
+    return term * 0x1p64 * unit_ * inverse_lift_;
+  }
 
  private:
   double inverse_;

@@ -13,6 +13,11 @@ KOKKOS_INLINE_FUNCTION int biased_exponent(double magnitude) {
   return static_cast<int>(Kokkos::bit_cast<std::uint64_t>(magnitude) >> 52);
 }
 
+/// The exponent that a `Scale` is made from. Only zero has 0.
+KOKKOS_INLINE_FUNCTION int scale_exponent(double magnitude) {
+  return magnitude != 0 ? Kokkos::max(biased_exponent(magnitude), 1) : 0;
+}
+
 /// The counters that kernels add to. Owns nothing.
 struct TallyView {
   static constexpr int faint = 2;
@@ -25,9 +30,9 @@ struct TallyView {
   /// Says that the kernel met something faint: a particle, a term or a cell.
   KOKKOS_FUNCTION void note_faint() const { raise(faint, 1); }
 
-  /// Keeps the largest biased exponent that a moment has had. Only zeros leave it at 0.
+  /// Keeps the largest `scale_exponent` that a moment has had.
   KOKKOS_FUNCTION void note_magnitude(int moment, double magnitude) const {
-    if (magnitude != 0) raise(first_exponent + moment, Kokkos::max(biased_exponent(magnitude), 1));
+    if (magnitude != 0) raise(first_exponent + moment, scale_exponent(magnitude));
   }
 
   KOKKOS_FUNCTION void raise(int counter, int value) const {

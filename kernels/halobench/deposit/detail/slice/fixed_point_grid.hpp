@@ -123,13 +123,7 @@ class FixedPointGrid {
             di == 0 && dj == 0 ? at : Kokkos::clamp(at + di + dj * sink.row_stride, 0, cells - 1);
         return sink.scales[m].value_of(sink.sum_at(cell, m));
       };
-      const auto gains =
-          gains_at(physics, planes, at, SummedCell<decltype(sums)>{sums, inverse_cell_size});
-      // A cell whose terms cancel may or may not be dirty, by their order. So it must leave its
-      // outputs alone: adding 0 would turn -0 into 0.
-      for (int o = 0; o < Physics::output_count; ++o) {
-        if (gains[o] != 0) planes.outputs[o][at] += gains[o];
-      }
+      add_exact_gains(physics, planes, inverse_cell_size, at, sums);
     }
   };
 

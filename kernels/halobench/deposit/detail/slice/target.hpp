@@ -40,4 +40,18 @@ struct SummedCell {
   }
 };
 
+/// Adds what the exact `sums` round cell `at` make to its outputs. A cell whose terms cancel may or
+/// may not be visited, by their order. So it must leave its outputs alone: adding 0 would turn -0
+/// into 0.
+template <class Physics, class Sums>
+KOKKOS_FORCEINLINE_FUNCTION void add_exact_gains(const Physics& physics,
+                                                 const Planes<Physics>& planes,
+                                                 const Doubles<2>& inverse_cell_size, int at,
+                                                 Sums sums) {
+  const auto gains = gains_at(physics, planes, at, SummedCell<Sums>{sums, inverse_cell_size});
+  for (int o = 0; o < Physics::output_count; ++o) {
+    if (gains[o] != 0) planes.outputs[o][at] += gains[o];
+  }
+}
+
 }  // namespace halobench::detail
