@@ -18,7 +18,8 @@ fs::path root() {
 TEST(Result, EveryStoredValueSurvivesReadingAndWriting) {
   std::vector<fs::path> files{root() / "tests/data/schema_1.json",
                               root() / "tests/fuzz/seeds/result/profiled.json"};
-  for (const char* folder : {"results/epyc-2-cores", "results/zen3-2-cores", "results/published"})
+  for (const char* folder : {"results/epyc-2-cores", "results/zen3-2-cores",
+                             "results/zen5-deposits", "results/published"})
     std::ranges::copy(result_files_in(root() / folder), std::back_inserter(files));
   ASSERT_GT(files.size(), 10U);
   for (const fs::path& file : files) {
