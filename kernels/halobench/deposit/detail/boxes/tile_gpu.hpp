@@ -35,11 +35,13 @@ struct BoxTeam {
   /// Its scratch memory then stays within 32 KiB, which every back end has.
   static TileShape shape(const DepositTuning& /*tuning*/) { return {{3, 3, 2}, 64, 2048}; }
 
-  /// Tiles repay their windows only where they are well filled.
+  /// Tiles repay their windows only where they are well filled. For doubles on an H100, 8 particles
+  /// a cell are far from that.
   static std::int64_t few(const BoxTiling& tiling, const DepositTuning& tuning) {
     if (IsPublished || tuning.max_atomic_particles == 0) return 0;
-    return std::max<std::int64_t>(tuning.max_atomic_particles,
-                                  tiling.cells * 8 / length / length / length);
+    const std::int64_t most =
+        Sink::is_scaled ? tiling.cells * 8 / length / length / length : tiling.cells * 64;
+    return std::max<std::int64_t>(tuning.max_atomic_particles, most);
   }
 
   static void sum_few(const ExecutionSpace& space, const Binned<Job>& all) {
