@@ -53,8 +53,8 @@ inline constexpr int box_points_per_lone_term = 3;
 
 }  // namespace cpu_tuning
 
-// The rest is for the GPU's schedule, and can be set at run time. The defaults are estimates: none
-// has been measured.
+// The rest is for the GPU's schedule, and can be set at run time. docs/measurements-h100.md says
+// which defaults have been measured.
 
 /// The name, range and meaning of one member of `Tuning`.
 template <class Tuning>
