@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "halobench/deposit/detail/slice/direct.hpp"
 #include "halobench/deposit/detail/slice/job.hpp"
 #include "halobench/deposit/detail/slice/overlaps.hpp"
 #include "halobench/platform/runner.hpp"
@@ -19,8 +20,9 @@ class IsolatedParticles {
   using Physics = typename Job::Physics;
   using Sources = typename Job::Sources;
   static constexpr int order = Job::order;
-  static constexpr int margin = Physics::has_derivatives ? 1 : 0;
-  static constexpr int width = order + 1 + 2 * margin;
+  using Stencil = DirectStencil<Physics, order>;
+  static constexpr int margin = Stencil::margin;
+  static constexpr int width = Stencil::width;
 
  public:
   /// Keeps the isolated particles, and returns the others. Those have the same scales as all.
@@ -112,11 +114,9 @@ class IsolatedParticles {
     for (int particle = 0; particle < all.size(); ++particle) {
       typename Job::Source source;
       if (!all.load(particle, source)) continue;
-      const auto first = [&](int axis) {
-        return locator.first_cell(locator.anchor(axis, source.position[axis], order), order) -
-               margin;
-      };
-      entries_.push_back({source, particle, first(0) + first(1) * locator.stored[0], false});
+      const int i = Stencil::first_cell(locator, 0, source.position[0]);
+      const int j = Stencil::first_cell(locator, 1, source.position[1]);
+      entries_.push_back({source, particle, i + j * locator.stored[0], false});
       overlapping += overlaps_.add(entries_.back().lowest) ? 1 : 0;
       if (overlapping > chunk_size + particle / 3) return false;
     }
