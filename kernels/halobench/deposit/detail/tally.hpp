@@ -35,8 +35,8 @@ struct TallyView {
     if (magnitude != 0) raise(first_exponent + moment, scale_exponent(magnitude));
   }
 
-  /// An H100 serves atomic loads of one address in turn, at about 1 ns each, so a GPU reads through
-  /// its cache. A stale value is too low, and costs only an atomic.
+  /// An H100's times suggest that it serves atomic loads of one address in turn, so a GPU reads
+  /// through its cache. A stale value is too low, and costs only an atomic.
   KOKKOS_FUNCTION void raise(int counter, int value) const {
     int* const largest = &counters[counter];
     const int seen = on_gpu ? *largest : Kokkos::atomic_load(largest);
